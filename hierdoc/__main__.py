@@ -1,0 +1,3 @@
+from hierdoc.cli import main
+
+main()

@@ -1,0 +1,13 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option("--model", "-m", metavar="M", help="A model folder or Hugging Face id. [default: the embedded model]"),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of texts. [default: text]")]
+LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of labels. [default: label]")]

@@ -1,0 +1,78 @@
+"""Reading text, and writing outputs so that they appear whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hierdoc.errors import HierdocError
+
+MAX_FILE_BYTES = 2_000_000_000
+
+
+def check_input(path: Path) -> None:
+    if not path.exists():
+        raise HierdocError(f"{path}: no such file")
+    if not path.is_file():
+        raise HierdocError(f"{path}: is {'a folder, ' if path.is_dir() else ''}not a file")
+    size = path.stat().st_size
+    if size == 0:
+        raise HierdocError(f"{path}: the file is empty")
+    if size > MAX_FILE_BYTES:
+        raise HierdocError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**9} GB")
+
+
+def read_text(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    check_input(path)
+    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None:
+        raise HierdocError(f"{path}: not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return str(decoded)
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a bad destination before the work is done, not after."""
+    if path.is_dir():
+        raise HierdocError(f"{path}: is a folder; give a file name")
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise HierdocError(f"{path}: is an input file, and inputs are never changed; choose another name")
+    check_writable(path)
+
+
+def check_writable(path: Path) -> None:
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise HierdocError(f"{path}: cannot write in {folder}; choose another place with -o")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path for a file or a folder, which takes the place of `path` once it is complete."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".hierdoc-{secrets.token_hex(6)}.tmp")
+    try:
+        yield scratch
+        if path.exists():
+            shutil.copymode(path, scratch)
+        if path.is_dir():
+            replaced = path.rename(scratch.with_suffix(".old"))
+            scratch.rename(path)
+            shutil.rmtree(replaced)
+        else:
+            scratch.replace(path)
+    except OSError as error:
+        raise HierdocError(f"{path}: could not be written: {error.strerror or error}") from error
+    finally:
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        scratch.unlink(missing_ok=True)
+
+
+def cache_folder() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hierdoc"
+    return Path(os.environ.get("HIERDOC_CACHE") or default)

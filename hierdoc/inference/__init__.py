@@ -1,0 +1,1 @@
+"""From a saved model to scores, contributions and chosen highlights. No PyTorch."""

@@ -1,0 +1,107 @@
+"""Choosing the sentences to mark: what a person can read in ten minutes."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from hierdoc.document import Segment
+from hierdoc.errors import HierdocError, suggest
+from hierdoc.inference.grouping import Group, Grouper
+
+if TYPE_CHECKING:
+    from hierdoc.inference.explanation import Explanation
+
+MOST_MARKS = 60
+_FEWEST_PLACES = 12
+_SENTENCES_PER_PLACE = 8
+_SHORT_WORDS, _LONG_WORDS = 8, 70
+
+
+class Highlight(NamedTuple):
+    number: int
+    """The sentence's position in `Explanation.sentences`."""
+    sentence: Segment
+    label: str
+    probability: float
+    lead_in: str | None
+    similar: list[int]
+    """The positions of the other sentences on the same matter."""
+
+
+def class_named(name: str, classes: Sequence[str]) -> str:
+    """The class that a user means by `name`: "Red flag" is `red_flag`."""
+
+    def plain(text: str) -> str:
+        return text.strip().lower().replace("-", "_").replace(" ", "_")
+
+    for known in classes:
+        if plain(known) == plain(name):
+            return known
+    raise HierdocError(f"the model has no class '{name}'; {suggest(name, classes)}")
+
+
+def select(explanation: "Explanation", top: int | None, classes: Sequence[str]) -> list[Highlight]:
+    if top is not None and top < 0:
+        raise HierdocError(f"top must be 0 or more, not {top}")
+    policy = explanation.policy
+    shares = policy.class_shares(explanation.classes)
+    wanted = [class_named(name, explanation.classes) for name in classes] or [*policy.alerts, *shares]
+    order = [name for name in policy.display_order(explanation.classes) if name in wanted]
+    grouper = Grouper([sentence.text for sentence in explanation.sentences])
+    ranked = {name: _ranked_groups(explanation, grouper, name, confident=top is None) for name in order}
+
+    by_length = min(max(len(explanation.sentences) // _SENTENCES_PER_PLACE, _FEWEST_PLACES), MOST_MARKS)
+    alerts = [(name, group) for name in order if name in policy.alerts for group in ranked[name]][:top]
+    others = {name: shares.get(name, 1.0) for name in order if name not in policy.alerts}
+    # However many alerts there are, the default leaves some room for the rest.
+    places = max(by_length - len(alerts), by_length // 3) if top is None else top - len(alerts)
+    # By default a class that has little to say passes no places on, so a quiet report gets few marks.
+    quotas = _divide(places, others, {name: places if top is None else len(ranked[name]) for name in others})
+    chosen = alerts + [(name, group) for name in others for group in ranked[name][: quotas[name]]]
+    return [_highlight(explanation, name, group) for name, group in chosen]
+
+
+def _ranked_groups(explanation: "Explanation", grouper: Grouper, name: str, confident: bool) -> list[Group]:
+    policy = explanation.policy
+    alert = name in policy.alerts
+    probabilities = explanation.sentence_probabilities[:, explanation.classes.index(name)]
+    threshold = policy.threshold if confident and not alert else 0.0
+    strength = {
+        number: _strength(explanation.sentences[number].text, probabilities[number])
+        for number, label in enumerate(explanation.sentence_labels)
+        if label == name and probabilities[number] >= threshold
+    }
+    groups = grouper.group(sorted(strength, key=lambda number: -strength[number]), policy.matters if alert else {})
+    # What a report returns to matters more.
+    groups.sort(key=lambda group: -strength[group.members[0]] - 0.5 * math.log(len(group.members)))
+    # Every matter is heard once before any is heard twice.
+    heard: Counter[str | None] = Counter()
+    turns = []
+    for group in groups:
+        turns.append(heard[group.matter])
+        heard[group.matter] += group.matter is not None
+    return [groups[place] for place in sorted(range(len(groups)), key=turns.__getitem__)]
+
+
+def _strength(text: str, probability: float) -> float:
+    """The log-odds, less a little for sentences too short to stand alone or too long to skim."""
+    words = len(text.split())
+    awkwardness = max(math.log(_SHORT_WORDS / words), math.log(words / _LONG_WORDS), 0)
+    return math.log(probability / max(1 - probability, 1e-9)) - 2 * awkwardness
+
+
+def _divide(places: int, shares: dict[str, float], available: dict[str, int]) -> Counter[str]:
+    """Hand out places in proportion to the shares (Sainte-Laguë), while a class has findings left."""
+    quotas: Counter[str] = Counter()
+    for _ in range(min(places, sum(available.values()))):
+        waiting = (name for name in shares if quotas[name] < available[name])
+        quotas[max(waiting, key=lambda name: shares[name] / (2 * quotas[name] + 1))] += 1
+    return quotas
+
+
+def _highlight(explanation: "Explanation", name: str, group: Group) -> Highlight:
+    best, *similar = group.members
+    sentence = explanation.sentences[best]
+    probability = float(explanation.sentence_probabilities[best].max())
+    return Highlight(best, sentence, name, probability, explanation.lead_in(sentence), sorted(similar))

@@ -1,0 +1,1 @@
+"""The trainable parts. PyTorch is imported only here and in `training`."""

@@ -1,0 +1,1 @@
+"""Outputs: annotated PDF, tables, JSON and the terminal."""

@@ -1,0 +1,43 @@
+"""What a reader should know about how much of a document was read."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from hierdoc.document import Kind
+from hierdoc.inference.explanation import Explanation
+
+
+def page_ranges(pages: Sequence[int]) -> str:
+    """[1, 2, 3, 7] as "1-3, 7"."""
+    runs = ([page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def coverage_notes(explanation: Explanation) -> list[str]:
+    document, notes = explanation.document, []
+    summary = explanation.summary()
+    unfound = [name.replace("_", " ") for name in explanation.policy.alerts if not summary["counts"][name]]
+    if not summary["sentences"]:
+        notes.append("No sentences were found, only tables, headings or labels, so nothing was judged.")
+    elif unfound:
+        tabular = sum(block.end - block.start for block in document.blocks if block.kind is Kind.TABLE)
+        notes.append(
+            f"No {' or '.join(unfound)} was found in the {counted(summary['sentences'], 'sentence')} read."
+            f" That is not an all-clear: tables ({tabular / len(document.text):.0%} of the text), headings and"
+            " pictures were not read, and the model can miss things."
+        )
+    if document.pages and (pages := document.pages.without_text):
+        notes.append(
+            f"Not read, for lack of text: page{'s' * (len(pages) > 1)} {page_ranges(pages)}."
+            " If scanned, add a text layer with OCR (ocrmypdf --redo-ocr)."
+        )
+    foreign = [s for s, ok in zip(explanation.sentences, explanation.readable, strict=True) if not ok]
+    if foreign:
+        pages = sorted({sentence.page for sentence in foreign if sentence.page})
+        where = f" (page{'s' * (len(pages) > 1)} {page_ranges(pages)})" if pages else ""
+        notes.append(f"Not read, being in another language: {counted(len(foreign), 'sentence')}{where}.")
+    return notes

@@ -1,0 +1,32 @@
+"""PDF files."""
+
+from pathlib import Path
+
+import pypdfium2
+
+from hierdoc.document import Document, Pages
+from hierdoc.errors import HierdocError
+from hierdoc.readers.layout import Layout
+from hierdoc.readers.pdf.lines import read_page
+from hierdoc.readers.pdf.opening import open_pdf
+
+MAX_PAGES = 20_000
+
+
+def read(path: Path, password: str | None = None) -> Document:
+    with open_pdf(path, password) as pdf:
+        if len(pdf) > MAX_PAGES:
+            raise HierdocError(f"{path}: {len(pdf):,} pages is more than the limit of {MAX_PAGES:,}")
+        pages = []
+        for number in range(1, len(pdf) + 1):
+            try:
+                pages.append(read_page(pdf, number))
+            except pypdfium2.PdfiumError as error:
+                raise HierdocError(f"{path}: page {number} is damaged and cannot be read") from error
+        declared = [pdf.get_page_label(index) for index in range(len(pdf))]
+    layout = Layout([sheet for page in pages for sheet in page.sheets])
+    if not layout.runs:
+        raise HierdocError(f"{path}: no page has any text. If it is a scan, add a text layer with OCR (ocrmypdf)")
+    labels = [label or layout.printed_numbers.get(number) for number, label in enumerate(declared, 1)]
+    without_text = [number for number, page in enumerate(pages, 1) if not page.has_text]
+    return layout.builder.finish(path, Pages(labels, layout.runs, without_text, [page.turns for page in pages]))
