@@ -2,26 +2,25 @@
 description: The embedded model. Sorts the sentences of company reports into five classes.
 
 data:
-  path: ${HIERDOC_DATA}/filing_sentences
+  path: ${HIERDOC_DATA}/data/filing_sentences
   extra: [data/filing-highlights-written.tsv]
 
 segmenter: sentence
 encoder:
   type: transformer
   model: sentence-transformers/all-MiniLM-L6-v2
-  layers: 3
 scorer: linear
 aggregator: mean
 
 training:
-  epochs: 4
+  epochs: 3
   monitor: macro_f1
   batch_tokens: 1400
-  encoder_learning_rate: 2e-4
+  encoder_learning_rate: 1.5e-4
 
 # The labelled sentences were picked to be interesting. These are the shares among all sentences of a report.
 calibration:
-  shares: {neutral: 0.78, risk: 0.12, negative: 0.05, positive: 0.04, red_flag: 0.004}
+  shares: {neutral: 0.78, risk: 0.135, negative: 0.047, positive: 0.034, red_flag: 0.004}
   texts: ${data.path}/../filing_corpus
 
 export:

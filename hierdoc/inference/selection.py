@@ -1,6 +1,7 @@
 """Choosing the sentences to mark: what a person can read in ten minutes."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 MOST_MARKS = 60
 _FEWEST_PLACES = 12
 _SENTENCES_PER_PLACE = 8
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _SHORT_WORDS, _LONG_WORDS = 8, 70
 
 
@@ -49,7 +51,8 @@ def select(explanation: "Explanation", top: int | None, classes: Sequence[str]) 
     wanted = [class_named(name, explanation.classes) for name in classes] or [*policy.alerts, *shares]
     order = [name for name in policy.display_order(explanation.classes) if name in wanted]
     grouper = Grouper([sentence.text for sentence in explanation.sentences])
-    ranked = {name: _ranked_groups(explanation, grouper, name, confident=top is None) for name in order}
+    year = _report_year(explanation.document.text)
+    ranked = {name: _ranked_groups(explanation, grouper, name, year, confident=top is None) for name in order}
 
     by_length = min(max(len(explanation.sentences) // _SENTENCES_PER_PLACE, _FEWEST_PLACES), MOST_MARKS)
     alerts = [(name, group) for name in order if name in policy.alerts for group in ranked[name]][:top]
@@ -62,13 +65,13 @@ def select(explanation: "Explanation", top: int | None, classes: Sequence[str]) 
     return [_highlight(explanation, name, group) for name, group in chosen]
 
 
-def _ranked_groups(explanation: "Explanation", grouper: Grouper, name: str, confident: bool) -> list[Group]:
+def _ranked_groups(explanation: "Explanation", grouper: Grouper, name: str, year: str, confident: bool) -> list[Group]:
     policy = explanation.policy
     alert = name in policy.alerts
     probabilities = explanation.sentence_probabilities[:, explanation.classes.index(name)]
     threshold = policy.threshold if confident and not alert else 0.0
     strength = {
-        number: _strength(explanation.sentences[number].text, probabilities[number])
+        number: _strength(explanation.sentences[number].text, probabilities[number], year)
         for number, label in enumerate(explanation.sentence_labels)
         if label == name and probabilities[number] >= threshold
     }
@@ -84,11 +87,19 @@ def _ranked_groups(explanation: "Explanation", grouper: Grouper, name: str, conf
     return [groups[place] for place in sorted(range(len(groups)), key=turns.__getitem__)]
 
 
-def _strength(text: str, probability: float) -> float:
-    """The log-odds, less a little for sentences too short to stand alone or too long to skim."""
+def _report_year(text: str) -> str:
+    """The latest of the years that the text names often."""
+    counts = Counter(_YEAR.findall(text))
+    most = max(counts.values(), default=0)
+    return max((year for year, count in counts.items() if count > 0.6 * most), default="")
+
+
+def _strength(text: str, probability: float, year: str) -> float:
+    """The log-odds, less a little for old news, and for sentences too short to stand alone or too long to skim."""
+    old_news = max(_YEAR.findall(text), default=year) < year
     words = len(text.split())
     awkwardness = max(math.log(_SHORT_WORDS / words), math.log(words / _LONG_WORDS), 0)
-    return math.log(probability / max(1 - probability, 1e-9)) - 2 * awkwardness
+    return math.log(probability / max(1 - probability, 1e-9)) - 2 * awkwardness - 2 * old_news
 
 
 def _divide(places: int, shares: dict[str, float], available: dict[str, int]) -> Counter[str]:

@@ -109,7 +109,7 @@ def _is_signed(pdf: pikepdf.Pdf) -> bool:
     fields = [note.get(Name.Parent, note) for _, note in annotations.all_annotations(pdf)]
     form = pdf.Root.get(Name.AcroForm)
     if isinstance(form, Dictionary) and isinstance(form.get(Name.Fields), Array):
-        fields += form.Fields
+        fields.extend(form.Fields.as_list())
     return Name.Perms in pdf.Root or any(
         isinstance(field, Dictionary) and field.get(Name.FT) == Name.Sig and Name.V in field for field in fields
     )

@@ -20,7 +20,7 @@ _VERB = re.compile(
     r"\b(?:is|are|was|were|has|have|had|will|would|may|might|could|can|shall|must|do|does|did|rose|fell|grew"
     r"|increased|decreased|declined|[Ww]e [a-z]+)\b"
 )
-_PAST_TENSE = re.compile(r"\b[a-z]{3,}ed (?:an?|the|its|our|that|\W?\d)")
+_PAST_TENSE = re.compile(r"\b(?!ended)[a-z]{3,}ed (?:an?|the|its|our|that|\W?\d)")
 _FIGURE = re.compile(
     r"[-–—−+($€£¥]*\s?\d[\d,.' ]*\s?(?:%|x|p|m|bn|bps|pts)?\)?\s?%?|[-–—−$€£¥%)]+|n/?[am]|n\.[am]\.", re.I
 )
@@ -42,7 +42,7 @@ def ends_sentence(text: str) -> bool:
 
 
 def ends_in_abbreviation(text: str) -> bool:
-    return is_abbreviation(text.rsplit(None, 1)[-1].lstrip("(").rstrip(".").lower())
+    return is_abbreviation(text.rsplit(None, 1)[-1].rsplit("-", 1)[-1].lstrip("(").rstrip(".").lower())
 
 
 def ends_clause(text: str) -> bool:

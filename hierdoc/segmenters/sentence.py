@@ -70,7 +70,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], following: re.Mat
     before = text[max(start, stop.start() - _LOOK_BACK) : stop.start()].split()
     if not before:
         return False
-    written = before[-1].lstrip("\"'“‘([")
+    written = before[-1].rsplit("-", 1)[-1].lstrip("\"'“‘([")
     last, previous = written.lower(), before[-2].lower().lstrip('"“(') if len(before) > 1 else ""
     opener = word.rstrip(",:").lower() in _OPENERS and "(" not in bracket
     if stop[1] != ".":

@@ -11,7 +11,9 @@ from hierdoc.training.batches import Batcher
 # Gaussian priors, in units of one example's loss. They keep a small or separable dev set from overruling training.
 _TEMPERATURE_PRIOR = 1.0
 _BIAS_PRIOR = 4.0
-_SHARE_ROUNDS = 200
+_SHARE_ROUNDS = 500
+# Counts are steps in the bias; a sharpened softmax is a smooth stand-in for them.
+_SHARPNESS = 4.0
 
 
 def calibrate(network: Network, dev: Batcher, class_weights: Tensor) -> None:
@@ -44,10 +46,14 @@ def calibrate(network: Network, dev: Batcher, class_weights: Tensor) -> None:
 
 @torch.no_grad()
 def match_shares(network: Network, batches: Iterable[list[list[str]]], weights: Tensor | None, shares: Tensor) -> None:
-    """Shift the bias until the mean probabilities over a (weighted) sample of real use equal `shares`."""
+    """Shift the bias until the labels of a (weighted) sample of real use come out in these shares.
+
+    Labels are matched, not mean probabilities: the latter would undercount every rare class.
+    """
     logits = torch.cat([network(documents) for documents in batches]).cpu()
     weights = torch.ones(len(logits)) if weights is None else weights
     shift = torch.zeros_like(shares)
     for _ in range(_SHARE_ROUNDS):
-        shift += (shares / shares.sum()).log() - (weights / weights.sum() @ (logits + shift).softmax(1)).log()
+        found = weights / weights.sum() @ ((logits + shift) * _SHARPNESS).softmax(1)
+        shift += (shares / shares.sum() / found.clamp(min=1e-6)).log() / _SHARPNESS
     network.bias += (shift - shift.mean()).to(network.bias)

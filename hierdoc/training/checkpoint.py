@@ -10,6 +10,8 @@ from hierdoc.files import atomic
 from hierdoc.recipe.spec import Recipe
 from hierdoc.training.splits import Splits
 
+_AFTER_TRAINING = {"description", "calibration", "export", "highlight", "card"}
+
 
 class Checkpoint:
     """One file beside the model's folder. It only ever resumes the recipe and the data that wrote it."""
@@ -17,7 +19,7 @@ class Checkpoint:
     def __init__(self, output: Path, recipe: Recipe, splits: Splits) -> None:
         output = output.resolve()
         self.path = output.with_name(f"{output.name}.checkpoint")
-        digest = hashlib.sha256(recipe.model_dump_json().encode())
+        digest = hashlib.sha256(recipe.model_dump_json(exclude=_AFTER_TRAINING).encode())
         for examples in (splits.train, splits.dev):
             for rows in examples.iter(256):
                 digest.update(repr(rows).encode())

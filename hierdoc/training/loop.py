@@ -40,7 +40,7 @@ def start_accelerator(precision: str, fine_tuning: bool) -> Accelerator:
         if torch.cuda.is_available():
             precision = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
         else:
-            features = getattr(torch.cpu, "get_capabilities", dict)()
+            features: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
             native = features.get("avx512_bf16") or features.get("amx_bf16")
             precision = "bf16" if native and fine_tuning else "float32"
     # Accelerate keeps its settings for the life of the process, and a program may train more than once.

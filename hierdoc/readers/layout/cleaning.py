@@ -9,7 +9,9 @@ from itertools import pairwise
 from hierdoc.document import Run
 from hierdoc.readers.layout.lines import LINE_END_HYPHENS, PADDING, Line
 
-_UNUSUAL = re.compile(r"[\s\x00-\x1f]{2,}|[^\S ]|[\x00-\x1f\xad\ufb00-\ufb06\uf001\uf002\u200b\ufeff\ufffe\uffff]")
+_UNUSUAL = re.compile(
+    r"[\s\x00-\x1f]{2,}| [,.;](?!\S)|[^\S ]|[\x00-\x1f\xad\ufb00-\ufb06\uf001\uf002\u200b\ufeff\ufffe\uffff]"
+)
 _REPLACEMENTS = {
     "\xad": "-",
     "\ufffe": "-",
@@ -49,8 +51,9 @@ class Cleaner:
                     runs.append(Run(offset, start - done, line.page, line.first_character + done))
                     parts.append(text[done:start])
                     offset += start - done
+                last = match.end() - 1 if match else 0
                 for character in _replacement(match[0]) if match else "":
-                    runs.append(Run(offset, 1, line.page, line.first_character + start))
+                    runs.append(Run(offset, 1, line.page, line.first_character + last))
                     parts.append(character)
                     offset += 1
                 done = match.end() if match else done
@@ -111,4 +114,6 @@ class Cleaner:
 def _replacement(unusual: str) -> str:
     if unusual in _REPLACEMENTS:
         return _REPLACEMENTS[unusual]
+    if unusual[-1] in ",.;":
+        return unusual[-1]
     return unicodedata.normalize("NFKC", unusual) if unusual.isalpha() else " "

@@ -50,7 +50,8 @@ def _continuation(paragraphs: list[Paragraph], whole: Paragraph, tail: int, take
             continue
         after = first.whole_text
         elsewhere = first.page > last.page or (first.baseline < last.baseline and first.left > last.left)
-        finishes = candidate.kind in _RUNNING or wording.ends_sentence(candidate.lines[-1].whole_text)
+        ending = candidate.lines[-1].whole_text
+        finishes = candidate.kind in _RUNNING or (wording.ends_sentence(ending) and len(ending) > 1)
         if not same_size(last, first) or not finishes:
             after_heading |= candidate.kind is Kind.HEADING and elsewhere and first.size >= last.size
             continue
@@ -67,6 +68,8 @@ def _continuation(paragraphs: list[Paragraph], whole: Paragraph, tail: int, take
             new_item = wording.marker_length(after) and whole.kind is Kind.LIST_ITEM
             if full and wide and plain and not new_item and not (whole.kind is Kind.LIST_ITEM and before[-1] == ";"):
                 return position
+        if not elsewhere and not wording.ends_sentence(ending) and not wording.ends_clause(ending):
+            return None  # That paragraph is unfinished too, and nearer to whatever follows.
         passed += elsewhere or not wording.dangles(before)
     return None
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from hierdoc.document import Kind
 from hierdoc.readers.layout.lines import Sheet
 from hierdoc.readers.layout.paragraphs import Paragraph
-from hierdoc.readers.wording import ends_clause, ends_sentence, guess_kind
+from hierdoc.readers.wording import ends_sentence, guess_kind
 
 _EDGE = 0.15
 _MARGIN = 0.07
@@ -60,6 +60,7 @@ def _near_edge(sheet: Sheet, page: list[Paragraph]) -> Iterator[tuple[Paragraph,
             continue
         text = paragraph.text
         in_margin = distance < _MARGIN and len(text.split()) > 2
-        running = ends_sentence(text) or ends_clause(text) or (text[0].islower() and " " in text)
-        if in_margin or not running or (" " in text and guess_kind(text) is Kind.HEADING and text[0].isupper()):
+        # A sentence may well repeat at the top of many pages, and so may a sentence's last word.
+        last_word = " " not in text and ends_sentence(text)
+        if in_margin or not (last_word or guess_kind(text) in (Kind.PROSE, Kind.LIST_ITEM)):
             yield paragraph, outermost or distance < _MARGIN

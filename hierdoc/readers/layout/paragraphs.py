@@ -81,7 +81,12 @@ def build_paragraphs(lines: Sequence[Line], leadings: Mapping[float, float]) -> 
         above = next((p for p in paragraphs[: -_OPEN_PARAGRAPHS - 1 : -1] if _is_above(p.lines[-1], line)), None)
         following = lines[position + 1] if position + 1 < len(lines) else line
         margin = max(line.right, following.right) if _is_above(line, following) else line.right
-        if above and _continues(above, line, margin, leadings.get(line.size, _DEFAULT_LEADING * line.size)):
+        after_heading = position and lines[position - 1].kind is Kind.HEADING
+        if (
+            above
+            and not after_heading
+            and _continues(above, line, margin, leadings.get(line.size, _DEFAULT_LEADING * line.size))
+        ):
             above.append(line)
         else:
             paragraphs.append(Paragraph(line))

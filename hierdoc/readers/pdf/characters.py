@@ -12,6 +12,8 @@ from hierdoc.readers.layout.lines import PADDING
 
 _ABOVE_BMP = re.compile("[\U00010000-\U0010ffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# PDFium takes the two halves of some "ff" ligatures for overprinting, and puts a space for the second.
+_LOST_F = re.compile(r"f (?<=[aeiouAEO]f )(?=ect|ici|icul|icer|ort|ord(?:ed|able)?\b|ili|er(?:s|ed|ing|en|\b))")
 _SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 
 
@@ -57,7 +59,8 @@ class Characters:
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         units = pdfium.FPDFText_GetText(self._raw, 0, count, buffer) - 1 if count else 0
         text = ctypes.string_at(buffer, 2 * max(units, 0)).decode("utf-16-le", "surrogatepass")
-        self.text = _SURROGATE.sub("\ufffd", _ABOVE_BMP.sub(rf"\g<0>{PADDING}", text))
+        text = _SURROGATE.sub("\ufffd", _ABOVE_BMP.sub(rf"\g<0>{PADDING}", text))
+        self.text = _LOST_F.sub("ff", text)
         self._aligned = units == count
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()

@@ -17,7 +17,7 @@ from hierdoc.readers.wording import marker_length
 _VISIBLE = r"[^\s\x00-\x1f\u200b\ufeff]"
 _LINE = re.compile(rf"(?![\ufffe]){_VISIBLE}(?:[^\r\n\ufffe]*{_VISIBLE}(?<!\ufffe))?\ufffe?")
 _WORD = re.compile(r"\S+")
-_DINGBATS = re.compile(r"wingding|dingbat|webding", re.IGNORECASE)
+_DINGBATS = re.compile(r"wingding|dingbat|webding|symbol", re.IGNORECASE)
 _SENTENCE_AFTER_WORD = re.compile(r"(?<=[\w)]) +(?=(?:We|Our|The|This|These|An?|In|On|At|As|For|If|During|Under|All) )")
 # Measuring every word is slow. These decide which lines may hide a gap, in units of the font size.
 _LOOSE_LINE = 1.12
@@ -73,16 +73,16 @@ def _measure(characters: Characters, start: int, end: int, page: int) -> list[tu
     """The line between two positions; or several, where PDFium ran lines together."""
     text = characters.text[start:end]
     first = characters.glyph(start)
-    _, right, top, bottom = characters.extent(end - 1, first.direction)
+    _, right, _, bottom = characters.extent(end - 1, first.direction)
     # Bullets and superscripts have sizes of their own, so a character further in speaks for the line.
     inner = _WORD.search(characters.text, start + len(text) // 3, end)
     middle = characters.glyph(inner.start()) if inner and len(text) > 3 else first
     if middle.direction != first.direction:
         middle = first
     size = middle.size
-    if not top - size < first.baseline < bottom + size and (cut := _line_break(characters, start, end)):
+    if not -0.3 * size < bottom - first.baseline < 0.7 * size and (cut := _line_break(characters, start, end)):
         return _measure(characters, start, cut[0], page) + _measure(characters, cut[1], end, page)
-    if text[1:2] == " " and _DINGBATS.search(characters.font(start)):
+    if text[1:2] == " " and text[0].isalnum() and _DINGBATS.search(characters.font(start)):
         text = "•" + text[1:]
     fonts = characters.font(start + marker_length(text)), characters.font(end - 1 - (len(text) > 3))
     return [
