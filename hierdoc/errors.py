@@ -1,12 +1,13 @@
 """Errors that a user can act on."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_TRAIN_MODULES = ("torch", "transformers", "datasets", "accelerate", "onnx", "sklearn")
+_TRAIN_MODULES = ("torch", "transformers", "datasets", "accelerate", "onnx", "sklearn", "nltk", "gensim", "h5py")
 
 
 class HierdocError(Exception):
@@ -15,6 +16,14 @@ class HierdocError(Exception):
 
 class PasswordError(HierdocError):
     """A PDF needs a password, or another one."""
+
+
+class HierdocWarning(UserWarning):
+    """Something in the input that the user should know of, though the work can go on."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, HierdocWarning, stacklevel=2)
 
 
 def require_train_extra(purpose: str) -> None:

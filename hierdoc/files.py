@@ -73,6 +73,22 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def visible_entries(folder: Path) -> list[Path]:
+    """A folder's entries, without the hidden files and leftovers of editors and file managers."""
+    entries = (path for path in folder.iterdir() if path.name.lower() not in ("thumbs.db", "desktop.ini"))
+    return sorted(path for path in entries if not path.name.startswith((".", "~$", "__MACOSX")))
+
+
+def files_under(folder: Path) -> list[Path]:
+    files = []
+    for path in visible_entries(folder):
+        if not path.is_dir():
+            files.append(path)
+        elif not folder.resolve().is_relative_to(path.resolve()):  # A link to a folder above would never end.
+            files += files_under(path)
+    return files
+
+
 def cache_folder() -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hierdoc"
     return Path(os.environ.get("HIERDOC_CACHE") or default)

@@ -2,26 +2,59 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from hierdoc.errors import HierdocError, first_line, require_train_extra
+from hierdoc.files import files_under
 from hierdoc.inference.model import Model
-from hierdoc.inference.saved import MANIFEST, Manifest
+from hierdoc.inference.predictor import Predictor
+from hierdoc.inference.saved import LEXICON, MANIFEST, MEMBERS, Manifest
 
 EMBEDDED_MODEL = Path(__file__).parent / "embedded"
 
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(?<!\.csv)(?<!\.txt)(?<!\.json)")
 
 
-def load(source: str | os.PathLike[str] | None = None, *, runtime: Literal["torch"] | None = None) -> Model:
-    """The embedded model, or the one in a folder or a Hugging Face repository.
+def load(source: str | os.PathLike[str] | None = None, *, runtime: Literal["torch"] | None = None) -> Predictor:
+    """The embedded model; or a model folder, a lexicon file, a Hugging Face id, or `lexrank`.
 
     `runtime="torch"` runs the PyTorch weights instead of the export, on a GPU if there is one.
     """
-    folder = _locate(source) if source is not None else EMBEDDED_MODEL
-    manifest = Manifest.read(folder)
-    manifest.check_complete(folder)
+    if source == "lexrank" and not Path("lexrank", MANIFEST).exists():
+        from hierdoc.inference.lexrank import LexRank
+
+        return LexRank()
+    path = locate(source)
+    if (path / MANIFEST).is_file():
+        manifest = Manifest.read(path)
+        manifest.check_complete(path)
+        model = _open_folder(path, manifest, runtime)
+        model.source = [path / name for name in [MANIFEST, *manifest.files] if not name.endswith((".md", ".png"))]
+        return model
+    from hierdoc.lexicon.reading import read_lexicon
+
+    model = read_lexicon(path)
+    model.source = files_under(path) if path.is_dir() else [path]
+    return model
+
+
+def _open_folder(folder: Path, manifest: Manifest, runtime: str | None) -> Predictor:
+    if manifest.runtime == "ensemble":
+        from hierdoc.inference.ensemble import Ensemble
+
+        homes = {name: folder / MEMBERS / name for name in manifest.recipe["members"]}
+        return Ensemble(
+            manifest, {name: _open_folder(home, Manifest.read(home), runtime) for name, home in homes.items()}
+        )
+    if manifest.runtime == "table":
+        from hierdoc.lexicon.model import LexiconModel
+        from hierdoc.lexicon.reading import read_lexicon
+
+        # The table is the model, so an edit to its bias counts like one to any other row.
+        table = read_lexicon(folder / LEXICON)
+        return LexiconModel(replace(manifest, classes=table.classes, bias=table.manifest.bias), table.lexicon)
     if (runtime or manifest.runtime) == "torch":
         require_train_extra(f"{folder}: running this model in PyTorch")
         from hierdoc.nn.storage import load_network
@@ -32,14 +65,16 @@ def load(source: str | os.PathLike[str] | None = None, *, runtime: Literal["torc
     return Model(manifest, OnnxBackend(folder, **manifest.settings))
 
 
-def _locate(source: str | os.PathLike[str]) -> Path:
+def locate(source: str | os.PathLike[str] | None) -> Path:
+    if source is None:
+        return EMBEDDED_MODEL
     path = Path(source).expanduser()
     if path.exists():
         return path
     if source == "embedded":
         return EMBEDDED_MODEL
     if not isinstance(source, str) or not _HUB_ID.fullmatch(source) or path.parent.exists():
-        raise HierdocError(f"{source}: no such model folder")
+        raise HierdocError(f"{source}: no such model folder or lexicon file")
     from huggingface_hub import hf_hub_download, snapshot_download
 
     try:
@@ -51,3 +86,12 @@ def _locate(source: str | os.PathLike[str]) -> Path:
         raise HierdocError(
             f"{source}: neither a folder nor a hierdoc model on Hugging Face ({first_line(error)})"
         ) from error
+
+
+def is_hub_model(name: str) -> bool:
+    """Whether a Hugging Face repository holds a hierdoc model."""
+    try:
+        locate(name)
+    except HierdocError:
+        return False
+    return True

@@ -17,18 +17,39 @@ PartT = TypeVar("PartT", bound=Part)
 # Built-in parts are named, not imported, so that reading a report never loads PyTorch.
 _PARTS: dict[PartKind, dict[str, str | Part]] = {
     "segmenter": {
+        "word": "hierdoc.segmenters.words:words",
+        "treebank": "hierdoc.segmenters.words:treebank",
+        "phrase": "hierdoc.segmenters.words:phrases",
+        "clause": "hierdoc.segmenters.clause:clauses",
         "sentence": "hierdoc.segmenters.sentence:sentences",
-        "whole": "hierdoc.segmenters.whole:whole_text",
+        "punkt": "hierdoc.segmenters.punkt:punkt_sentences",
+        "paragraph": "hierdoc.segmenters.larger:paragraphs",
+        "whole": "hierdoc.segmenters.larger:whole_text",
     },
     "encoder": {
         "transformer": "hierdoc.nn.encoders.transformer:TransformerEncoder",
+        "tokens": "hierdoc.nn.encoders.tokens:TokenEncoder",
+        "direct": "hierdoc.nn.encoders.direct:DirectEncoder",
+        "vectors": "hierdoc.nn.encoders.vectors:VectorEncoder",
+        "elmo": "hierdoc.nn.encoders.elmo:ElmoEncoder",
+        "bilstm": "hierdoc.nn.encoders.bilstm:BiLstmEncoder",
+        "ngrams": "hierdoc.nn.encoders.ngrams:NgramEncoder",
+        "glossary": "hierdoc.nn.encoders.glossary:GlossaryEncoder",
+        "graph": "hierdoc.nn.encoders.graph:GraphEncoder",
+        "joined": "hierdoc.nn.encoders.joined:JoinedEncoder",
     },
     "scorer": {
+        "identity": "hierdoc.nn.scorers:IdentityScorer",
         "linear": "hierdoc.nn.scorers:LinearScorer",
         "mlp": "hierdoc.nn.scorers:MlpScorer",
     },
     "aggregator": {
         "mean": "hierdoc.aggregators:mean",
+        "sum": "hierdoc.aggregators:total",
+        "max": "hierdoc.aggregators:maximum",
+        "top-k": "hierdoc.aggregators:top_k_mean",
+        "log-mean-exp": "hierdoc.aggregators:log_mean_exp",
+        "gated": "hierdoc.aggregators:gated_mean",
     },
 }
 

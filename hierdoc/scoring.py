@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from hierdoc.errors import HierdocError
-from hierdoc.inference.model import Model
+from hierdoc.inference.predictor import Predictor
 from hierdoc.readers import read
 
 
-def score_file(model: Model, path: Path) -> dict[str, Any]:
+def score_file(model: Predictor, path: Path) -> dict[str, Any]:
     """A file that cannot be read gives a row with the reason, so that it does not stop the others."""
     try:
         explanation = model.explain(read(path))
@@ -20,7 +20,12 @@ def score_file(model: Model, path: Path) -> dict[str, Any]:
     return size | explanation.summary()
 
 
-def score_texts(model: Model, texts: Sequence[str]) -> Iterator[dict[str, Any]]:
+def score_texts(model: Predictor, texts: Sequence[str]) -> Iterator[dict[str, Any]]:
+    if model.recipe.get("terms"):
+        from hierdoc.terms.evidence import term_rows
+
+        yield from term_rows(model, texts)
+        return
     for text, explanation in zip(texts, model.explain_all(texts), strict=True):
         if not text.strip():
             yield {"error": "the text is empty"}

@@ -23,16 +23,19 @@ class Windows(NamedTuple):
         return joined
 
     def batches(self, tokens: int, *, padded: bool) -> Iterator[list[int]]:
-        """Window numbers in batches of about `tokens` tokens, shortest first; equally long unless `padded`."""
-        batch: list[int] = []
-        for window in sorted(range(len(self.ids)), key=lambda window: len(self.ids[window])):
-            length = len(self.ids[window])
-            if batch and ((len(batch) + 1) * length > tokens or (not padded and length > len(self.ids[batch[0]]))):
-                yield batch
-                batch = []
-            batch.append(window)
-        if batch:
+        return by_length(list(map(len, self.ids)), tokens, padded=padded)
+
+
+def by_length(lengths: Sequence[int], budget: int, *, padded: bool) -> Iterator[list[int]]:
+    """Item numbers in batches of about `budget`, padding included, shortest first; equally long unless `padded`."""
+    batch: list[int] = []
+    for item in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and ((len(batch) + 1) * lengths[item] > budget or (not padded and lengths[item] > lengths[batch[0]])):
             yield batch
+            batch = []
+        batch.append(item)
+    if batch:
+        yield batch
 
 
 class WindowTokenizer:
@@ -49,10 +52,18 @@ class WindowTokenizer:
         self._room = max(max_tokens - len(self._opening) - len(self._closing), 1)
 
     def __call__(self, texts: Sequence[str]) -> Windows:
+        return self.cut(self.encode([" ".join(text.split()) for text in texts]))
+
+    def encode(self, texts: list[str]) -> list[list[int]]:
+        return [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
+
+    def content(self, window: Any) -> Any:
+        """A window's rows without those of the special tokens and the prefix."""
+        return window[len(self._opening) : len(window) - len(self._closing)]
+
+    def cut(self, texts: list[list[int]]) -> Windows:
         windows = Windows([], [0])
-        spaced = [" ".join(text.split()) for text in texts]
-        for encoding in self.tokenizer.encode_batch_fast(spaced, add_special_tokens=False):
-            ids = encoding.ids
+        for ids in texts:
             count = max(-(-len(ids) // self._room), 1)
             for window in range(count):
                 piece = ids[window * len(ids) // count : (window + 1) * len(ids) // count]

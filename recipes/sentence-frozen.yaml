@@ -1,5 +1,5 @@
-# hierdoc train --data labelled.csv --level sentence -o model
-description: A linear scorer on frozen sentence vectors. Quick, and good with few labels.
+# hierdoc train --data reports/ --level sentence -o model
+description: A linear scorer on frozen sentence vectors, with the aggregator chosen on dev. Good with few labels.
 
 segmenter: sentence
 encoder:
@@ -7,10 +7,16 @@ encoder:
   model: intfloat/e5-small-v2
   prefix: "query: "
   frozen: true
-scorer: linear
-aggregator: mean
+  standardize: true
+scorer: {type: linear, l2: 1}
+
+search:
+  aggregator: [mean, gated, log-mean-exp, top-k, max]
 
 training:
-  epochs: 40
-  patience: 8
-  learning_rate: 0.02
+  epochs: 10
+  min_steps: 300
+  patience: 4
+  batch_tokens: 6000
+  learning_rate: 0.01
+  weight_decay: 0

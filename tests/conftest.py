@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 from helpers import ROOT, labelled_rows, write_csv
 from hypothesis import settings
@@ -107,3 +108,34 @@ def tiny_model(tmp_path_factory, tiny_recipe):
     folder = tmp_path_factory.mktemp("models") / "tiny"
     train(load_recipe(tiny_recipe), folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_vectors(tmp_path_factory):
+    """In GloVe's format. The first two dimensions say whether a word means up or down."""
+    random = np.random.default_rng(0)
+    ups, downs = ["up", "rose", "grew", "climbed", "soared"], ["down", "fell", "shrank", "dropped", "plunged"]
+    words = [*ups, *downs, "flat", "held", "stayed", "sales", "profit", "again", "Year"]
+    rows = ([word, 3 * (word in ups), 3 * (word in downs), *random.normal(0, 0.5, 4).round(3)] for word in words)
+    path = tmp_path_factory.mktemp("vectors") / "glove.txt"
+    path.write_text("".join(" ".join(map(str, row)) + "\n" for row in rows))
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny_elmo(tmp_path_factory):
+    """Random weights in AllenNLP's layout."""
+    import h5py
+
+    folder, random = tmp_path_factory.mktemp("elmo"), np.random.default_rng(0)
+    lstm = {"cell_clip": 3, "proj_clip": 3, "use_skip_connections": True, "n_layers": 1, "projection_dim": 8, "dim": 6}
+    cnn = {"embedding": {"dim": 4}, "filters": [[2, 16]], "n_highway": 0, "max_characters_per_token": 20}
+    (folder / "options.json").write_text(json.dumps({"lstm": lstm, "char_cnn": cnn | {"activation": "relu"}}))
+    shapes = {"char_embed": (261, 4), "CNN/W_cnn_0": (1, 2, 4, 16), "CNN/b_cnn_0": 16}
+    shapes |= {"CNN_proj/W_proj": (16, 8), "CNN_proj/b_proj": 8}
+    for cell in (f"RNN_{direction}/RNN/MultiRNNCell/Cell0/LSTMCell" for direction in (0, 1)):
+        shapes |= {f"{cell}/W_0": (16, 24), f"{cell}/B": 24, f"{cell}/W_P_0": (6, 8)}
+    with h5py.File(folder / "weights.hdf5", "w") as file:
+        for name, shape in shapes.items():
+            file[name] = random.normal(0, 0.6, shape).astype(np.float32)
+    return {"type": "elmo", "options": str(folder / "options.json"), "weights": str(folder / "weights.hdf5")}

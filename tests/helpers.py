@@ -1,4 +1,5 @@
 import csv
+import json
 from itertools import product
 from pathlib import Path
 
@@ -6,8 +7,12 @@ import pikepdf
 from reportlab.pdfgen.canvas import Canvas
 
 import hierdoc
+from hierdoc.recipe.loading import load_recipe
 from hierdoc.segmenters import segment_texts
 from hierdoc.segmenters.sentence import sentences
+from hierdoc.training.checkpoint import Checkpoints
+from hierdoc.training.splits import load_splits, with_dev
+from hierdoc.training.tuning import search_and_fit
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
@@ -23,6 +28,18 @@ def labelled_rows():
         for label, verbs in _VERBS.items()
         for subject, verb, ending in product(subjects, verbs, endings)
     ]
+
+
+def fit_model(recipe, checkpoint_beside=None, **overrides):
+    """A model in memory. In the overrides, `__` stands for the dot."""
+    recipe = load_recipe(str(recipe), {key.replace("__", "."): value for key, value in overrides.items()})
+    checkpoints = checkpoint_beside and Checkpoints(checkpoint_beside)
+    return search_and_fit(recipe, with_dev(recipe, load_splits(recipe)), checkpoints).model
+
+
+def write_lines(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
 
 
 def write_csv(path, rows, header=("text", "label")):

@@ -7,7 +7,8 @@ import pyarrow.parquet
 import pytest
 
 from hierdoc.errors import HierdocError
-from hierdoc.evaluation.data import find_splits, unify_labels
+from hierdoc.evaluation.data import find_splits
+from hierdoc.evaluation.examples import class_names
 
 ROWS = [{"text": "Sales rose, by £5m.", "label": "up"}, {"text": 'A "poor" year; sadly.', "label": "down"}]
 CSV = 'text,label\n"Sales rose, by £5m.",up\n"A ""poor"" year; sadly.",down\n'
@@ -16,7 +17,7 @@ JSON_LINES = "".join(json.dumps(row) + "\n" for row in ROWS)
 
 
 def rows_of(path, split="train"):
-    return find_splits(path)[split]().to_list()
+    return [{"text": row["text"], "label": row["labels"][0]} for row in find_splits(path)[split]()]
 
 
 @pytest.mark.parametrize(
@@ -96,4 +97,12 @@ def test_a_hub_data_set_gives_class_names(monkeypatch, tmp_path):
 
 
 def test_labels_that_differ_in_case_or_spaces_are_one_class():
-    assert unify_labels(["Red flag", "red_flag", "red_flag", "UP"], known=["up"]) == ["red_flag"] * 3 + ["up"]
+    assert class_names(["Red flag", "red_flag", "red_flag", "UP"]) == ["UP", "red_flag"]
+
+
+def test_every_unreadable_file_is_named_before_training(tmp_path):
+    for name, content in {"up/a.txt": "Sales rose.", "up/b.pdf": "%PDF-1.4", "down/c.txt": ""}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    with pytest.raises(HierdocError, match=r"c\.txt: the file is empty.*b\.pdf.*truncated"):
+        rows_of(tmp_path)

@@ -8,6 +8,8 @@ from hierdoc.segmenters.sentence import sentences
 
 SHARED_CASES = (CASES / "sentence_breaks.txt").read_text(encoding="utf-8").splitlines()[1:]
 OWN_CASES = [
+    "it is dull .|why ?|well . . . nobody knows ... at all .",
+    "sales at acme inc. rose.|costs fell.",
     "Sales were made to the U.S. Government and to NASA.|Both pay on time.",
     "The U.S. Senate has passed the bill.",
     "We asked whether it was enough.|No.|It was not.",

@@ -4,36 +4,32 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from helpers import labelled_rows, write_csv
+from helpers import fit_model, labelled_rows, write_csv
 
 import hierdoc
 from hierdoc import registry
 from hierdoc.errors import HierdocError
 from hierdoc.recipe.loading import load_recipe
 from hierdoc.training import loop
-from hierdoc.training.batches import Batcher
+from hierdoc.training.batches import Batcher, Material
 from hierdoc.training.calibration import match_shares
-from hierdoc.training.checkpoint import Checkpoint
 from hierdoc.training.quantize import quantize_graph
-from hierdoc.training.run import fit
 from hierdoc.training.splits import load_splits
 
 TEXTS = [text for text, _ in labelled_rows()]
 
 
 def fitted(recipe_path, checkpoint_beside=None, **overrides):
-    recipe = load_recipe(recipe_path, {"training.epochs": 2} | {k.replace("__", "."): v for k, v in overrides.items()})
-    splits = load_splits(recipe)
-    network = fit(recipe, splits, checkpoint_beside and Checkpoint(checkpoint_beside, recipe, splits))
-    with torch.no_grad():
-        return network([[text] for text in TEXTS])
+    return torch.from_numpy(
+        fit_model(recipe_path, checkpoint_beside, **{"training__epochs": 2} | overrides).logits(TEXTS)
+    )
 
 
 def test_the_model_learns_and_evaluates(run, tiny_model, labelled):
     figures = run("evaluate", tiny_model, labelled, "--json").json
     assert figures["accuracy"] > 0.95
     assert figures["macro_f1"] > 0.95
-    assert "Macro-F1" in (tiny_model / "README.md").read_text()
+    assert "TF-IDF" in (tiny_model / "README.md").read_text()
 
 
 def test_the_export_matches_pytorch_on_short_and_long_texts(tiny_model):
@@ -44,7 +40,7 @@ def test_the_export_matches_pytorch_on_short_and_long_texts(tiny_model):
 
 def test_the_int8_export_agrees_and_ignores_its_batch(tiny_model, tmp_path):
     folder = shutil.copytree(tiny_model, tmp_path / "int8")
-    quantize_graph(folder / "encoder.onnx")
+    quantize_graph(folder / "encoder.onnx", hierdoc.load(tiny_model).backend._windows(TEXTS[::2]).ids)
     assert (folder / "encoder.onnx").stat().st_size < 0.6 * (tiny_model / "encoder.onnx").stat().st_size
     model = hierdoc.load(folder)
     assert model.predict(TEXTS) == hierdoc.load(tiny_model).predict(TEXTS)
@@ -57,7 +53,7 @@ def test_the_end_of_a_long_segment_counts(tiny_model):
 
 
 def test_a_saved_model_holds_no_pickle_and_no_stack_trace(tiny_model):
-    assert {path.suffix for path in tiny_model.iterdir()} == {".json", ".md", ".onnx", ".safetensors"}
+    assert {path.suffix for path in tiny_model.iterdir()} == {".json", ".md", ".onnx", ".png", ".safetensors"}
     assert b".py" not in (tiny_model / "scorer.onnx").read_bytes()
 
 
@@ -85,10 +81,11 @@ def test_a_killed_run_resumes_to_the_same_result(tiny_recipe, tmp_path, monkeypa
     assert steps_with_kill == len(steps) - steps_with_kill + 1
 
 
-def test_training_stops_when_dev_stops_improving(tiny_recipe, tmp_path, capsys):
+def test_training_stops_when_dev_stops_improving(tiny_recipe, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(loop, "_REPORT_SECONDS", 0)
     noise = write_csv(tmp_path / "noise.csv", zip(TEXTS, np.random.default_rng(0).choice(["a", "b"], 120), strict=True))
     fitted(tiny_recipe, data__path=str(noise), training__epochs=50, training__patience=1)
-    assert capsys.readouterr().err.count("Epoch") < 20
+    assert 2 <= capsys.readouterr().err.count("Epoch") < 20
 
 
 def test_the_bias_is_set_so_that_labels_come_in_the_given_shares():
@@ -115,10 +112,12 @@ def test_class_weights_do_not_distort_the_probabilities(tiny_recipe, tmp_path):
 def test_batches_keep_to_the_budget_and_cover_every_row(tiny_recipe):
     recipe = load_recipe(tiny_recipe)
     examples, encoder = load_splits(recipe).train, registry.configure("encoder", recipe.encoder)()
-    batcher = Batcher(examples, registry.configure("segmenter", recipe.segmenter), encoder, 40)
+    batcher = Batcher(
+        Material.of(examples, ["down", "flat", "up"], lambda texts: [[text] for text in texts], 0), encoder, 40
+    )
     plan = batcher.plan(np.random.default_rng(0))
     assert sorted(np.concatenate(plan)) == list(range(len(examples)))
-    assert max(sum(encoder.count_tokens(examples[rows]["text"])) for rows in plan) <= 40
+    assert max(encoder.count_tokens(examples[rows]["text"]) for rows in plan) <= 40
 
 
 def test_training_from_a_file_with_a_real_encoder(run, labelled, tmp_path):

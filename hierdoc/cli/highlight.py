@@ -22,6 +22,9 @@ def highlight(
         list[Path] | None,
         typer.Option("--output", "-o", help="A .pdf, .csv or .json file. [default: FILE.highlighted.pdf]"),
     ] = None,
+    centrality: Annotated[
+        float | None, typer.Option(min=0, max=1, metavar="W", help="Blend LexRank into the ranking, from 0 to 1.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Mark the sentences that matter in a report."""
@@ -42,7 +45,7 @@ def highlight(
             raise HierdocError(f"{output}: only a PDF can be marked as a PDF; for {file.name} write .csv or .json")
 
     explanation = loaded.explain(document)
-    marks = explanation.highlights(top, wanted)
+    marks = explanation.highlights(top, wanted, centrality)
     messages = []
     for output in outputs:
         if output.suffix.lower() == ".pdf":

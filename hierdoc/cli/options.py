@@ -6,7 +6,12 @@ import typer
 
 ModelOption = Annotated[
     str | None,
-    typer.Option("--model", "-m", metavar="M", help="A model folder or Hugging Face id. [default: the embedded model]"),
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="M",
+        help="A model folder, a lexicon file, a Hugging Face id, or lexrank. [default: the embedded model]",
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of texts. [default: text]")]

@@ -1,12 +1,10 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from hierdoc.cli.options import LabelColumn, TextColumn
-from hierdoc.errors import HierdocError, printable, require_train_extra, suggest
-
-_LEVEL_RECIPES = {"sentence": "sentence-frozen"}
+from hierdoc.errors import HierdocError, printable, require_train_extra
 
 
 def train(
@@ -16,26 +14,43 @@ def train(
         typer.Argument(metavar="[RECIPE] [KEY=VALUE]...", help="A YAML file or a shipped recipe, and overrides."),
     ] = None,
     data: Annotated[str | None, typer.Option(help="Labelled data; short for data.path=…")] = None,
-    level: Annotated[str | None, typer.Option(help=f"In place of a recipe: {', '.join(_LEVEL_RECIPES)}.")] = None,
+    level: Annotated[
+        str | None, typer.Option(help="In place of a recipe: word, sentence, term, or any segmenter.")
+    ] = None,
+    seeds: Annotated[
+        list[str] | None,
+        typer.Option("--class", metavar="NAME[=WORD,…]", help="A class and its seed words; then no labels are needed."),
+    ] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
 ) -> None:
     """Train a model. After an interruption, the same command resumes."""
     require_train_extra("hierdoc train")
-    from hierdoc.recipe.loading import load_recipe, parse_overrides
+    from hierdoc.recipe.loading import load_recipe, parse_overrides, recipe_for_level
 
     assignments = list(arguments or [])
-    name = assignments.pop(0) if assignments and ("=" not in assignments[0] or Path(assignments[0]).is_file()) else None
-    if (name and level) or not (name or data):
+    named = assignments and ("=" not in assignments[0] or Path(assignments[0]).is_file())
+    name = assignments.pop(0) if named else None
+    if (name and level) or not (name or data or seeds):
         raise HierdocError("give either a recipe (see `hierdoc recipes`), or --data FILE and --level LEVEL")
-    if level and level not in _LEVEL_RECIPES:
-        raise HierdocError(f"unknown level '{level}'; {suggest(level, _LEVEL_RECIPES)}")
-    options = {"data.path": data, "data.text_column": text_column, "data.label_column": label_column}
+    options: dict[str, Any] = {"data.path": data, "data.text_column": text_column, "data.label_column": label_column}
+    if seeds:
+        pairs = (seed.partition("=") for seed in seeds)
+        options["prior.seeds"] = {label: [word for word in words.split(",") if word] for label, _, words in pairs}
     overrides = {key: value for key, value in options.items() if value} | parse_overrides(assignments)
-    recipe = load_recipe(name or _LEVEL_RECIPES[level or "sentence"], overrides)
+    recipe = (
+        load_recipe(name, overrides)
+        if name
+        else recipe_for_level(level or ("word" if seeds else "sentence"), overrides)
+    )
 
+    from hierdoc.evaluation.report import headline
     from hierdoc.training import run
 
-    for split, figures in run.train(recipe, output).items():
-        typer.echo(f"{split}: accuracy {figures['accuracy']:.3f}, macro-F1 {figures['macro_f1']:.3f}")
-    typer.echo(printable(f"Saved the model in {output}"))
+    if (figures := run.train(recipe, output)) is None:
+        return
+    for split, own in figures.items():
+        typer.echo(f"{split}: {headline(own)}")
+        if "baseline" in own:
+            typer.echo(f"{'':{len(split)}}  {headline(own['baseline'])} for TF-IDF")
+    typer.echo(printable(f"Saved the model and its card (README.md) in {output}"))

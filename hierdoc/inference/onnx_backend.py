@@ -1,6 +1,5 @@
 """Scoring segments with an exported encoder and scorer."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,15 +9,12 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from hierdoc.errors import HierdocError, first_line
+from hierdoc.inference.cores import usable_cores
 from hierdoc.inference.saved import ENCODER_GRAPH, SCORER_GRAPH, TOKENIZER
 from hierdoc.windows import WindowTokenizer
 
 # Small enough for a batch's activations to stay in a core's cache.
 _TOKENS_AT_ONCE = 384
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class OnnxBackend:

@@ -21,6 +21,9 @@ class HighlightPolicy:
     language: Literal["en"] | None = None
     """Refuse documents, and pass over sentences, in any other language."""
 
+    centrality: float = 0.0
+    """How much LexRank counts in the ranking, from 0 to 1."""
+
     def class_shares(self, classes: list[str]) -> dict[str, float]:
         if self.shares:
             return self.shares

@@ -15,6 +15,9 @@ ENCODER_GRAPH = "encoder.onnx"
 SCORER_GRAPH = "scorer.onnx"
 ENCODER_WEIGHTS = "encoder.safetensors"
 SCORER_WEIGHTS = "scorer.safetensors"
+LEXICON = "lexicon.csv"
+KNOWN_TERMS = "known-terms.json"
+MEMBERS = "members"
 TOKENIZER = "tokenizer.json"
 
 
@@ -24,8 +27,12 @@ class Manifest:
     bias: list[float]
     recipe: dict[str, Any]
     runtime: str = "torch"
-    """What scores segments: `onnx`, or `torch` if the encoder cannot be exported."""
+    """What scores segments: `onnx`, `torch`, `table` for a lexicon, or `ensemble`."""
     settings: dict[str, Any] = field(default_factory=dict)
+    thresholds: list[float] | None = None
+    """A multi-label model has one for each class."""
+    calibrated_sentences: bool = True
+    """Whether it learned from labelled sentences, so that a sentence's own probabilities mean something."""
     files: list[str] = field(default_factory=list)
     format_version: int = FORMAT_VERSION
 
@@ -39,10 +46,7 @@ class Manifest:
             raise HierdocError(f"{folder}: not a hierdoc model (it has no {MANIFEST})")
         try:
             fields = json.loads(path.read_bytes())
-            if fields["format_version"] > FORMAT_VERSION:
-                raise HierdocError(
-                    f"{folder}: saved in format {fields['format_version']} by a newer hierdoc; upgrade hierdoc"
-                )
+            check_format_version(fields["format_version"], folder)
             manifest = cls(**fields)
         except (ValueError, KeyError, TypeError) as error:
             raise HierdocError(f"{path}: damaged ({error})") from error
@@ -50,5 +54,10 @@ class Manifest:
 
     def check_complete(self, folder: Path) -> None:
         for name in self.files:
-            if name != MODEL_CARD and not (folder / name).is_file():
+            if not name.endswith((".md", ".png")) and not (folder / name).is_file():
                 raise HierdocError(f"{folder}: the model is incomplete: {name} is missing")
+
+
+def check_format_version(version: int, origin: Path) -> None:
+    if version > FORMAT_VERSION:
+        raise HierdocError(f"{origin}: saved in format {version} by a newer hierdoc; upgrade hierdoc")

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from hierdoc.document import Segment
 from hierdoc.errors import HierdocError, suggest
 from hierdoc.inference.grouping import Group, Grouper
@@ -43,7 +45,9 @@ def class_named(name: str, classes: Sequence[str]) -> str:
     raise HierdocError(f"the model has no class '{name}'; {suggest(name, classes)}")
 
 
-def select(explanation: "Explanation", top: int | None, classes: Sequence[str]) -> list[Highlight]:
+def select(explanation: "Explanation", top: int | None, classes: Sequence[str], centrality: float) -> list[Highlight]:
+    if not 0 <= centrality <= 1:
+        raise HierdocError(f"centrality must be from 0 to 1, not {centrality}")
     if top is not None and top < 0:
         raise HierdocError(f"top must be 0 or more, not {top}")
     policy = explanation.policy
@@ -51,8 +55,8 @@ def select(explanation: "Explanation", top: int | None, classes: Sequence[str]) 
     wanted = [class_named(name, explanation.classes) for name in classes] or [*policy.alerts, *shares]
     order = [name for name in policy.display_order(explanation.classes) if name in wanted]
     grouper = Grouper([sentence.text for sentence in explanation.sentences])
-    year = _report_year(explanation.document.text)
-    ranked = {name: _ranked_groups(explanation, grouper, name, year, confident=top is None) for name in order}
+    strengths = _strengths(explanation, centrality)
+    ranked = {name: _ranked_groups(explanation, grouper, name, strengths, confident=top is None) for name in order}
 
     by_length = min(max(len(explanation.sentences) // _SENTENCES_PER_PLACE, _FEWEST_PLACES), MOST_MARKS)
     alerts = [(name, group) for name in order if name in policy.alerts for group in ranked[name]][:top]
@@ -62,22 +66,43 @@ def select(explanation: "Explanation", top: int | None, classes: Sequence[str]) 
     # By default a class that has little to say passes no places on, so a quiet report gets few marks.
     quotas = _divide(places, others, {name: places if top is None else len(ranked[name]) for name in others})
     chosen = alerts + [(name, group) for name in others for group in ranked[name][: quotas[name]]]
-    return [_highlight(explanation, name, group) for name, group in chosen]
+    # With several labels, a sentence can be the best of two classes; it is marked once.
+    marks: dict[int, Highlight] = {}
+    for name, group in chosen:
+        marks.setdefault(group.members[0], _highlight(explanation, name, group))
+    return list(marks.values())
 
 
-def _ranked_groups(explanation: "Explanation", grouper: Grouper, name: str, year: str, confident: bool) -> list[Group]:
-    policy = explanation.policy
-    alert = name in policy.alerts
-    probabilities = explanation.sentence_probabilities[:, explanation.classes.index(name)]
-    threshold = policy.threshold if confident and not alert else 0.0
-    strength = {
-        number: _strength(explanation.sentences[number].text, probabilities[number], year)
-        for number, label in enumerate(explanation.sentence_labels)
-        if label == name and probabilities[number] >= threshold
-    }
-    groups = grouper.group(sorted(strength, key=lambda number: -strength[number]), policy.matters if alert else {})
+def _strengths(explanation: "Explanation", centrality: float) -> np.ndarray:
+    """`[sentences, classes]`: the model's evidence, blended with LexRank if asked, less each sentence's handicap."""
+    evidence, texts = explanation.sentence_evidence, [sentence.text for sentence in explanation.sentences]
+    if centrality and texts:
+        from hierdoc.inference import lexrank
+
+        central = lexrank.percentiles(lexrank.centrality(texts))[:, None]
+        # Percentiles have a spread of 1/√12; this puts them on the scale of the evidence.
+        evidence = (1 - centrality) * evidence + centrality * central * math.sqrt(12) * evidence.std()
+    if not explanation.calibrated_sentences:
+        return evidence
+    year = _report_year(explanation.document.text)
+    return evidence - np.array([_handicap(text, year) for text in texts]).reshape(-1, 1)
+
+
+def _ranked_groups(
+    explanation: "Explanation", grouper: Grouper, name: str, strengths: np.ndarray, confident: bool
+) -> list[Group]:
+    policy, column = explanation.policy, explanation.classes.index(name)
+    alert, strength = name in policy.alerts, strengths[:, column]
+    eligible = explanation.sentence_classes[:, column] & explanation.readable
+    if not explanation.calibrated_sentences:
+        eligible = eligible & (explanation.sentence_evidence[:, column] > 0)
+    elif confident and not alert:
+        eligible = eligible & (explanation.sentence_probabilities[:, column] >= policy.threshold)
+    best_first = sorted(np.flatnonzero(eligible).tolist(), key=lambda number: -strength[number])
+    groups = grouper.group(best_first, policy.matters if alert else {})
     # What a report returns to matters more.
-    groups.sort(key=lambda group: -strength[group.members[0]] - 0.5 * math.log(len(group.members)))
+    echo = 0.5 if explanation.calibrated_sentences else 0.0
+    groups.sort(key=lambda group: -strength[group.members[0]] - echo * math.log(len(group.members)))
     # Every matter is heard once before any is heard twice.
     heard: Counter[str | None] = Counter()
     turns = []
@@ -94,12 +119,11 @@ def _report_year(text: str) -> str:
     return max((year for year, count in counts.items() if count > 0.6 * most), default="")
 
 
-def _strength(text: str, probability: float, year: str) -> float:
-    """The log-odds, less a little for old news, and for sentences too short to stand alone or too long to skim."""
+def _handicap(text: str, year: str) -> float:
+    """In log-odds: for old news, and for sentences too short to stand alone or too long to skim."""
     old_news = max(_YEAR.findall(text), default=year) < year
     words = len(text.split())
-    awkwardness = max(math.log(_SHORT_WORDS / words), math.log(words / _LONG_WORDS), 0)
-    return math.log(probability / max(1 - probability, 1e-9)) - 2 * awkwardness - 2 * old_news
+    return 2 * (old_news + max(math.log(_SHORT_WORDS / words), math.log(words / _LONG_WORDS), 0))
 
 
 def _divide(places: int, shares: dict[str, float], available: dict[str, int]) -> Counter[str]:
@@ -114,5 +138,5 @@ def _divide(places: int, shares: dict[str, float], available: dict[str, int]) ->
 def _highlight(explanation: "Explanation", name: str, group: Group) -> Highlight:
     best, *similar = group.members
     sentence = explanation.sentences[best]
-    probability = float(explanation.sentence_probabilities[best].max())
+    probability = float(explanation.sentence_probabilities[best, explanation.classes.index(name)])
     return Highlight(best, sentence, name, probability, explanation.lead_in(sentence), sorted(similar))

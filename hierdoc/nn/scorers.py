@@ -1,41 +1,53 @@
-"""Scorers: from a segment's vector to its class scores."""
+"""Scorers: from a segment's vector to its class scores.
+
+A scorer is a module built as `Scorer(dimension, classes, *, options)`, which maps `[segments, dimension]` to
+`[segments, classes]` row by row. Any module in a network may add to the loss through `penalty(examples)`.
+"""
 
 from typing import Annotated
 
-import torch
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt
 from torch import Tensor, nn
+
+from hierdoc.errors import HierdocError
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
 
-class Scorer(nn.Module):
-    """The interface of a scorer. A subclass takes `(dimension, classes, *, options)` and implements `forward`."""
+class IdentityScorer(nn.Identity):
+    """For an encoder whose vectors are class scores already."""
 
-    def forward(self, vectors: Tensor) -> Tensor:
-        """`[segments, dimension]` to `[segments, classes]`, row by row."""
-        raise NotImplementedError
-
-    def gate(self, vectors: Tensor) -> Tensor:
-        """A positive weight for each segment, `[segments, 1]`.
-
-        It needs a head of its own: a gate computed from the scores would not be monotone.
-        """
-        return torch.ones_like(vectors[:, :1])
-
-
-class LinearScorer(Scorer):
-    def __init__(self, dimension: int, classes: int, *, dropout: Dropout = 0.0) -> None:
+    def __init__(self, dimension: int, classes: int) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(dropout)
-        self.linear = nn.Linear(dimension, classes)
+        if dimension != classes:
+            raise HierdocError("scorer: identity needs an encoder that gives a score for each class, such as direct")
+
+
+class LinearScorer(nn.Module):
+    """`l2` is a Gaussian prior on the weights: it counts for less the more examples there are."""
+
+    def __init__(
+        self, dimension: int, classes: int, *, dropout: Dropout = 0.0, l2: NonNegativeFloat = 0.0, bias: bool = True
+    ) -> None:
+        super().__init__()
+        self.dropout, self._l2 = nn.Dropout(dropout), l2
+        self.linear = nn.Linear(dimension, classes, bias=bias)
+        if l2:
+            for weight in self.linear.parameters():
+                nn.init.zeros_(weight)
 
     def forward(self, vectors: Tensor) -> Tensor:
         return self.linear(self.dropout(vectors))
 
+    def penalty(self, examples: int) -> Tensor:
+        return self._l2 * self.linear.weight.square().sum() / examples
 
-class MlpScorer(Scorer):
-    """`layers` hidden layers of `hidden` rectified units, with dropout before each rectifier."""
+
+class MlpScorer(nn.Module):
+    """`layers` hidden layers of `hidden` rectified units, with dropout before each rectifier.
+
+    Without biases this is equation 9 of Blumenthal and Graf (2019), and a zero vector scores zero.
+    """
 
     def __init__(
         self,

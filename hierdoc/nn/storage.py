@@ -10,6 +10,7 @@ from hierdoc.errors import HierdocError, first_line
 from hierdoc.inference.saved import ENCODER_WEIGHTS, SCORER_GRAPH, SCORER_WEIGHTS, Manifest
 from hierdoc.nn.network import Network
 from hierdoc.nn.onnx_export import export_module
+from hierdoc.nn.precision import best_device
 
 
 def save_network(network: Network, folder: Path, manifest: Manifest) -> None:
@@ -34,10 +35,10 @@ def load_network(folder: Path, manifest: Manifest) -> Network:
     if not (folder / ENCODER_WEIGHTS).is_file():
         raise HierdocError(f"{folder}: saved with export.keep_weights=false, so it runs only as its export")
     try:
-        network = Network(manifest.recipe, len(manifest.classes), saved=folder)
+        network = Network(manifest.recipe, len(manifest.classes), folder)
         network.encoder.load_state_dict(load_file(folder / ENCODER_WEIGHTS))
         network.head.load_state_dict(load_file(folder / SCORER_WEIGHTS))
     except (SafetensorError, RuntimeError, OSError, ValueError) as error:
         raise HierdocError(f"{folder}: the model is damaged: {first_line(error)}") from error
     network.bias.data = torch.tensor(manifest.bias)
-    return network.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+    return network.to(best_device()).eval()

@@ -12,10 +12,10 @@ from pikepdf import Array, Dictionary, Name
 from hierdoc.document import Document, Span
 from hierdoc.errors import HierdocError, first_line
 from hierdoc.files import atomic
+from hierdoc.inference.colours import class_colours
 from hierdoc.inference.explanation import Explanation
 from hierdoc.inference.selection import Highlight
 from hierdoc.outputs import pdf_annotations as annotations
-from hierdoc.outputs.colours import class_colours
 from hierdoc.outputs.notes import page_ranges
 from hierdoc.readers.pdf.boxes import locate
 from hierdoc.readers.pdf.opening import passwords_to_try
@@ -38,7 +38,7 @@ class Written(NamedTuple):
 
 
 def highlight_marks(explanation: Explanation, highlights: Sequence[Highlight]) -> list[Mark]:
-    colours, marks = class_colours(explanation), []
+    colours, marks = class_colours(explanation.classes), []
     for highlight in highlights:
         note = [f"{highlight.label} ({highlight.probability:.0%})"]
         note += [f"Listed under: {highlight.lead_in}"] if highlight.lead_in else []

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -30,8 +31,12 @@ class Table:
     lines: Sequence[int]
     """Each row's number as an editor or a spreadsheet shows it."""
 
+    def has(self, name: str) -> bool:
+        return _plain(name) in map(_plain, self.columns)
+
     def column(self, name: str) -> list[Any]:
-        """A column's values, whatever the letter case of its header."""
+        """A column's values, whatever the letter case of its header. FinSim's files call the text `term`."""
+        name = "term" if name == "text" and not self.has(name) and self.has("term") else name
         matches = [name] if name in self.columns else [c for c in self.columns if _plain(c) == _plain(name)]
         if not matches:
             raise HierdocError(f"{self.path}: no column '{name}'; {suggest(name, self.columns)}")
@@ -45,6 +50,27 @@ class Table:
             if isinstance(value, list | dict | bytes):
                 raise HierdocError(f"{self.path}, row {line}: '{name}' holds {type(value).__name__}, not text")
         return ["" if value is None else str(value) for value in values]
+
+    def is_numeric(self, name: str) -> bool:
+        """Whether the column is meant to hold numbers, going by its first values."""
+        filled = list(islice((value for value in self.column(name) if value not in (None, "")), 50))
+        return 2 * sum(math.isfinite(parse_number(value)) for value in filled) >= len(filled) > 0
+
+    def numbers(self, name: str) -> list[float]:
+        values = self.column(name)
+        numbers = list(map(parse_number, values))
+        for line, value, number in zip(self.lines, values, numbers, strict=True):
+            if not math.isfinite(number):
+                raise HierdocError(f"{self.path}, row {line}: '{value}' under {name} is not a number")
+        return numbers
+
+
+def parse_number(value: Any) -> float:
+    """A score, or NaN. Empty is zero; scores have no thousands, so a comma is a decimal comma."""
+    try:
+        return float(str("" if value is None else value).strip().replace(",", ".").replace("−", "-") or 0)
+    except ValueError:
+        return math.nan
 
 
 def table_suffix(path: Path) -> str:

@@ -1,16 +1,16 @@
 """From a recipe file and overrides to a checked recipe."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
-
-from pydantic import ValidationError
+from itertools import product
+from typing import Any
 
 from hierdoc import registry
 from hierdoc.errors import HierdocError, suggest
 from hierdoc.recipe.files import find_recipe, parse_yaml, read_recipe
-from hierdoc.recipe.spec import PART_KINDS, Recipe, Section, options_of
+from hierdoc.recipe.parts import check_part, validate
+from hierdoc.recipe.spec import PART_KINDS, WORD_LEVELS, Recipe
 
-SectionT = TypeVar("SectionT", bound=Section)
+_LEVEL_RECIPES = {"word": "lexicon", "sentence": "sentence-frozen", "term": "terms"}
 
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
@@ -21,7 +21,7 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
         if not equals or not key:
             raise HierdocError(f"'{assignment}': an override has the form key.subkey=value")
         # Only brackets and quotes ask for YAML's syntax; a path may well hold " #" or ": ".
-        plain = not value.startswith(("[", "{", "'", '"')) and any(mark in value for mark in "#:*&!%@`")
+        plain = not value.startswith(("[", "{", "'", '"')) and any(mark in value for mark in "#:*&!%@`|>,")
         overrides[key] = value if plain else parse_yaml(value, assignment)
     return overrides
 
@@ -37,21 +37,55 @@ def load_recipe(name: str, overrides: Mapping[str, Any] | None = None) -> Recipe
     return recipe
 
 
+def recipe_for_level(level: str, overrides: Mapping[str, Any]) -> Recipe:
+    """The default for a level. Any segmenter's name is a level, and trains as sentences do."""
+    if level in _LEVEL_RECIPES:
+        return load_recipe(_LEVEL_RECIPES[level], overrides)
+    if level not in registry.names("segmenter"):
+        raise HierdocError(
+            f"unknown level '{level}'; {suggest(level, {*_LEVEL_RECIPES, *registry.names('segmenter')})}"
+        )
+    return load_recipe(
+        _LEVEL_RECIPES["word" if level in WORD_LEVELS else "sentence"], {"segmenter": level, **overrides}
+    )
+
+
 def check_recipe(content: dict[str, Any], overrides: Mapping[str, Any]) -> Recipe:
-    for kind in PART_KINDS:
-        content = content | _as_section(kind, content.get(kind))
+    content = content | {kind: {"type": content[kind]} for kind in PART_KINDS if isinstance(content.get(kind), str)}
     # A new type goes first, since it discards the options of the old one.
     for key in sorted(overrides, key=lambda key: not key.endswith(".type")):
-        content = _override(content, key.split("."), overrides[key])
-    recipe = _validate(Recipe, content, "")
+        content = _override(content, key.split(".", 1 if key.startswith("search.") else -1), overrides[key])
+    recipe = validate(Recipe, content)
     for kind in PART_KINDS:
-        setattr(recipe, kind, _check_part(kind, getattr(recipe, kind)))
+        default, given = Recipe.model_fields[kind].default, getattr(recipe, kind)
+        setattr(recipe, kind, check_part(kind, given if "type" in given else default | given))
+    # What the user fixed is not searched for.
+    fixed = [key.removesuffix(".type") for key in overrides]
+    recipe.search = {key: values for key, values in recipe.search.items() if key not in fixed}
+    if recipe.makes_lexicon and recipe.aggregator["type"] == "gated":
+        raise HierdocError("aggregator: a lexicon's table holds no gates; choose another aggregator")
+    for choice in search_grid(recipe):
+        vary(recipe, choice)
+    member_recipes(recipe)
     return recipe
 
 
-def _as_section(key: str, value: Any) -> dict[str, Any]:
-    """`scorer: mlp` is short for `scorer: {type: mlp}`."""
-    return {key: {"type": value}} if key in PART_KINDS and isinstance(value, str) else {}
+def search_grid(recipe: Recipe) -> list[dict[str, Any]]:
+    """Every combination of the values under `search`, as overrides."""
+    combinations = product(*recipe.search.values()) if recipe.search else []
+    return [dict(zip(recipe.search, values, strict=True)) for values in combinations]
+
+
+def member_recipes(recipe: Recipe) -> dict[str, Recipe]:
+    """Each member of an ensemble is the recipe with that member's overrides."""
+    return {name: vary(recipe, {"search": recipe.search} | own) for name, own in recipe.members.items()}
+
+
+def vary(recipe: Recipe, overrides: Mapping[str, Any]) -> Recipe:
+    """One setting of the recipe, with no search or members of its own."""
+    varied = check_recipe(recipe.model_dump(mode="json") | {"search": {}, "members": {}}, overrides)
+    varied._folder = recipe._folder
+    return varied
 
 
 def _override(section: Any, keys: list[str], value: Any) -> dict[str, Any]:
@@ -61,36 +95,4 @@ def _override(section: Any, keys: list[str], value: Any) -> dict[str, Any]:
         return section | {key: _override(section.get(key), rest, value)}
     if key == "type" and section.get("type", value) != value:
         return {"type": value}
-    return section | {key: value} | _as_section(key, value)
-
-
-def _check_part(kind: registry.PartKind, spec: dict[str, Any]) -> dict[str, Any]:
-    default = Recipe.model_fields[kind].default
-    spec = default | spec if isinstance(default, dict) else spec
-    if "type" not in spec:
-        raise HierdocError(f"{kind}.type is missing; {suggest('', registry.names(kind))}")
-    try:
-        part = registry.lookup(kind, str(spec["type"]))
-    except HierdocError as error:
-        raise HierdocError(f"{kind}.type: {error}") from error
-    return _validate(options_of(part), spec, f"{kind}.").model_dump(mode="json")
-
-
-def _validate(section: type[SectionT], content: dict[str, Any], prefix: str) -> SectionT:
-    try:
-        return section.model_validate(content)
-    except ValidationError as error:
-        unknown = ("extra_forbidden", "unexpected_keyword_argument")
-        # A misspelt key is also a missing one; the misspelling is the cause.
-        fault = min(error.errors(), key=lambda fault: fault["type"] not in unknown)
-        place = [str(step) for step in fault["loc"]]
-        key = prefix + ".".join(step for step in place if "[" not in step)
-        if fault["type"] in unknown:
-            known: Any = section.model_fields
-            for step in place[:-1]:
-                inner = known[step].annotation
-                known = getattr(inner, "model_fields", None) or inner.__dataclass_fields__
-            raise HierdocError(f"unknown key '{key}'; {suggest(place[-1], known)}") from error
-        if fault["type"] == "missing":
-            raise HierdocError(f"{key} is missing") from error
-        raise HierdocError(f"{key}: {fault['msg']}, not {fault['input']!r}") from error
+    return section | {key: {"type": value} if key in PART_KINDS and isinstance(value, str) else value}

@@ -24,6 +24,7 @@ _ABBREVIATIONS = _words(
     "inc corp co cos ltd bros pty pte bhd intl assn dept univ ave blvd rd jr sr esq al etc mfg govt"
     " cal calif fla del pa va fed civ cir ct app dist"
 )
+KNOWN_ABBREVIATIONS = _NEVER_LAST | _BEFORE_NUMBER | _ABBREVIATIONS
 _OPENERS = _words(
     "a an the this that these those there it its we our us they their he his she her i you your in on at as by"
     " for from to with without within during under since after before upon until over through among if when"
@@ -64,12 +65,16 @@ def is_abbreviation(word: str) -> bool:
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str], following: re.Match[str]) -> bool:
     bracket, word = following.groups()
-    # "eBay" can open a sentence, and "and" cannot.
-    if (word.islower() and word[0].isalpha()) or word[0] in "&§,;:.)–—-/":
-        return False
     before = text[max(start, stop.start() - _LOOK_BACK) : stop.start()].split()
-    if not before:
+    if not before or word[0] in "&§,;:.)–—-/":
         return False
+    # Tokenised text sets a full stop apart, and there it always ends a sentence.
+    if text[stop.start() - 1] == " " and ".." not in stop[0] and before[-1] != ".":
+        return True
+    # "eBay" can open a sentence; "and" can only in a text that does without capitals.
+    if word.islower() and word[0].isalpha():
+        plain_word = before[-1].isalpha() and len(before[-1]) > 1 and before[-1] not in KNOWN_ABBREVIATIONS
+        return plain_word and len(stop[0]) == 1 and text[start].islower() and " ".join(before).islower()
     written = before[-1].rsplit("-", 1)[-1].lstrip("\"'“‘([")
     last, previous = written.lower(), before[-2].lower().lstrip('"“(') if len(before) > 1 else ""
     opener = word.rstrip(",:").lower() in _OPENERS and "(" not in bracket

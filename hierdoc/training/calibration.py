@@ -1,12 +1,14 @@
 """Calibration: one temperature and a bias per class, folded into the network."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from hierdoc.nn.network import Network
-from hierdoc.training.batches import Batcher
+from hierdoc.training.classifying import Classifying, label_loss
 
 # Gaussian priors, in units of one example's loss. They keep a small or separable dev set from overruling training.
 _TEMPERATURE_PRIOR = 1.0
@@ -16,32 +18,45 @@ _SHARE_ROUNDS = 500
 _SHARPNESS = 4.0
 
 
-def calibrate(network: Network, dev: Batcher, class_weights: Tensor) -> None:
-    """Fit both to the dev labels. The fit starts with the tilt of the class weights taken out."""
-    documents = list(dev.documents())
+class Correction(NamedTuple):
+    temperature: Tensor
+    shift: Tensor
+
+    @torch.no_grad()
+    def apply(self, network: Network) -> None:
+        network.head.temperature *= self.temperature
+        network.bias.copy_(network.bias / self.temperature + self.shift)
+
+
+def fit_correction(task: Classifying, keep_class_weights: bool) -> Correction:
+    """Fit both to the dev labels, starting from the network with its class weights' tilt taken out, unless kept."""
+    network, dev = task.network, task.dev
+    tilt = task.class_weights.log().to(network.bias) * (not keep_class_weights)
+    if not (plan := dev.plan()):
+        return Correction(tilt.new_ones(()), -tilt)
+    counts: list[int] = []
+    parts = []
     with torch.no_grad():
-        parts = [network.score_segments([text for row in rows for text in documents[row]]) for rows in dev.plan()]
-    order = [row for rows in dev.plan() for row in rows]
+        for documents in map(dev.material.load, plan):
+            parts.append(network.score_segments(documents))
+            counts += map(len, documents)
     scores, gates = (torch.cat(columns) for columns in zip(*parts, strict=True))
-    counts, targets = [len(documents[row]) for row in order], torch.from_numpy(dev.targets[order])
-    start = network.bias.detach() - class_weights.log()
-    log_temperature = scores.new_zeros((), requires_grad=True)
-    shift = torch.zeros_like(start, requires_grad=True)
+    targets = torch.from_numpy(dev.material.targets[np.concatenate(plan)]).to(scores)
+    log_temperature, shift = scores.new_zeros((), requires_grad=True), torch.zeros_like(tilt, requires_grad=True)
     optimizer = torch.optim.LBFGS([log_temperature, shift], max_iter=100, line_search_fn="strong_wolfe")
 
     def objective() -> Tensor:
         optimizer.zero_grad()
         scale = (-log_temperature).exp()
-        logits = network.aggregate(scores * scale, gates, counts) + start * scale + shift
-        loss = torch.nn.functional.cross_entropy(logits, targets.to(logits.device), reduction="sum")
-        loss = (loss + _TEMPERATURE_PRIOR * log_temperature**2 + _BIAS_PRIOR * shift.square().sum()) / len(targets)
+        logits = network.aggregate(scores * scale, gates, counts) + (network.bias.detach() - tilt) * scale + shift
+        prior = _TEMPERATURE_PRIOR * log_temperature**2 + _BIAS_PRIOR * shift.square().sum()
+        loss = (label_loss(logits, targets, task.multi_label).sum() + prior) / len(targets)
         loss.backward()
         return loss
 
     optimizer.step(objective)
-    with torch.no_grad():
-        network.head.temperature *= log_temperature.exp()
-        network.bias.copy_(start / log_temperature.exp() + shift)
+    temperature = log_temperature.detach().exp()
+    return Correction(temperature, shift.detach() - tilt / temperature)
 
 
 @torch.no_grad()

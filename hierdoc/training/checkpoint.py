@@ -1,39 +1,47 @@
-"""The state of an unfinished training run, so that the same command can go on after a kill."""
+"""The state of unfinished training, so that the same command can go on after a kill."""
 
 import hashlib
+import shutil
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from hierdoc.evaluation.examples import column
 from hierdoc.files import atomic
 from hierdoc.recipe.spec import Recipe
-from hierdoc.training.splits import Splits
+from hierdoc.training.batches import Material
 
 _AFTER_TRAINING = {"description", "calibration", "export", "highlight", "card"}
 
 
 class Checkpoint:
-    """One file beside the model's folder. It only ever resumes the recipe and the data that wrote it."""
-
-    def __init__(self, output: Path, recipe: Recipe, splits: Splits) -> None:
-        output = output.resolve()
-        self.path = output.with_name(f"{output.name}.checkpoint")
-        digest = hashlib.sha256(recipe.model_dump_json(exclude=_AFTER_TRAINING).encode())
-        for examples in (splits.train, splits.dev):
-            for rows in examples.iter(256):
-                digest.update(repr(rows).encode())
-        self._fingerprint = digest.hexdigest()
+    def __init__(self, path: Path) -> None:
+        self.path = path
 
     def save(self, state: dict[str, Any]) -> None:
         with atomic(self.path) as scratch, scratch.open("wb") as file:
-            torch.save({"fingerprint": self._fingerprint, **state}, file)
+            torch.save(state, file)
 
     def load(self) -> dict[str, Any] | None:
-        if not self.path.is_file():
-            return None
-        state = torch.load(self.path, map_location="cpu", weights_only=True)
-        return state if state.get("fingerprint") == self._fingerprint else None
+        return torch.load(self.path, map_location="cpu", weights_only=True) if self.path.is_file() else None
+
+
+class Checkpoints:
+    """A folder beside the model's, with a file for each run of a search or a fold."""
+
+    def __init__(self, output: Path) -> None:
+        output = output.resolve()
+        self._folder = output.with_name(f"{output.name}.hierdoc-checkpoints")
+
+    def of(self, recipe: Recipe, *materials: Material) -> Checkpoint:
+        """Named by a hash of the recipe and the data, so that nothing else is ever resumed from it."""
+        digest = hashlib.sha256(recipe.model_dump_json(exclude=_AFTER_TRAINING).encode())
+        for material in materials:
+            digest.update(material.targets.tobytes())
+            for text in column(material.texts, "text"):
+                digest.update(text.encode() + b"\0")
+        return Checkpoint(self._folder / digest.hexdigest()[:24])
 
     def remove(self) -> None:
-        self.path.unlink(missing_ok=True)
+        shutil.rmtree(self._folder, ignore_errors=True)

@@ -1,24 +1,26 @@
-"""Writing a trained network as a model folder."""
+"""Writing a fitted model as a folder."""
 
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
-import numpy as np
+from tokenizers import Tokenizer
 
 from hierdoc.errors import HierdocError
-from hierdoc.evaluation.metrics import measure
-from hierdoc.files import atomic, check_writable
+from hierdoc.evaluation.examples import column
+from hierdoc.files import check_writable, files_under
 from hierdoc.inference.model import Model
-from hierdoc.inference.saved import ENCODER_GRAPH, MANIFEST, MODEL_CARD, Manifest
-from hierdoc.loading import load
-from hierdoc.nn.network import Network
+from hierdoc.inference.saved import ENCODER_GRAPH, LEXICON, MANIFEST, MEMBERS, MODEL_CARD, TOKENIZER, Manifest
+from hierdoc.lexicon.model import LexiconModel
+from hierdoc.lexicon.writing import write_csv
 from hierdoc.nn.storage import save_network
-from hierdoc.recipe.spec import Recipe
-from hierdoc.training.card import model_card
+from hierdoc.segmenters import segment_texts
+from hierdoc.training.fitting import Fitted
 from hierdoc.training.quantize import quantize_graph
 from hierdoc.training.splits import Splits
+from hierdoc.windows import WindowTokenizer
 
-_AGREEMENT_SAMPLE = 2000
+_QUANTIZING_SAMPLE = 256
 
 
 def check_destination(folder: Path) -> None:
@@ -28,38 +30,32 @@ def check_destination(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise HierdocError(f"{folder}: is a file, and a model is saved as a folder")
+    if Path.cwd().is_relative_to(folder.resolve()):
+        raise HierdocError(f"{folder}: is the working folder; give the model a folder of its own")
     own = {MANIFEST, *Manifest.read(folder).files} if (folder / MANIFEST).exists() else set()
-    if other := sorted(path.name for path in folder.iterdir() if path.name not in own):
-        raise HierdocError(f"{folder}: holds {other[0]}, which is not part of a model; choose another folder")
+    found = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())
+    if other := next((name for name in found if name not in own and not name.endswith(".DS_Store")), None):
+        raise HierdocError(f"{folder}: holds {other}, which is not part of a model; choose another folder")
 
 
-def manifest_of(network: Network, recipe: Recipe, classes: list[str]) -> Manifest:
-    return Manifest(classes, network.bias.tolist(), recipe.model_dump(mode="json"))
+def write_model(fitted: Fitted, splits: Splits, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    manifest = replace(fitted.model.manifest)
+    for name, member in (fitted.members or {}).items():
+        write_model(member, splits, folder / MEMBERS / name)
+    if isinstance(fitted.model, LexiconModel):
+        write_csv(fitted.model, folder / LEXICON)
+    elif fitted.network and isinstance(fitted.model, Model):
+        save_network(fitted.network, folder, manifest)
+        if manifest.runtime == "onnx" and manifest.recipe["export"]["precision"] == "int8":
+            texts = column(splits.learned_from.shuffle(seed=0, keep_in_memory=True), "text")
+            segments = (segment for text in texts for segment in segment_texts(fitted.model.segmenter, text))
+            split = WindowTokenizer(Tokenizer.from_file(str(folder / TOKENIZER)), **manifest.settings)
+            quantize_graph(folder / ENCODER_GRAPH, split(list(islice(segments, _QUANTIZING_SAMPLE))).ids)
+    write_manifest(manifest, folder)
 
 
-def save_model(network: Network, recipe: Recipe, splits: Splits, folder: Path) -> dict[str, Any]:
-    """Save and export, and return the figures of the model as saved."""
-    manifest = manifest_of(network, recipe, splits.classes)
-    with atomic(folder) as scratch:
-        scratch.mkdir()
-        save_network(network, scratch, manifest)
-        if manifest.runtime == "onnx" and recipe.export.precision == "int8":
-            quantize_graph(scratch / ENCODER_GRAPH)
-        manifest.files = sorted([MODEL_CARD, *(path.name for path in scratch.iterdir())])
-        manifest.write(scratch)
-        figures = _measure_saved(load(scratch), Model(manifest, network), splits)
-        card = model_card(folder.resolve().name, manifest, splits, figures)
-        (scratch / MODEL_CARD).write_text(card, encoding="utf-8")
-        check_destination(folder)
-    return figures
-
-
-def _measure_saved(saved: Model, trained: Model, splits: Splits) -> dict[str, Any]:
-    figures = {}
-    for name, examples in {"dev": splits.dev, "test": splits.test}.items():
-        if examples is not None:
-            probabilities = saved.predict_proba(examples["text"])
-            figures[name] = measure(np.array(examples["target"][:]), probabilities, splits.classes)
-            original = trained.logits(examples["text"][:_AGREEMENT_SAMPLE]).argmax(1)
-            figures[name]["agreement"] = float(np.mean(original == probabilities[:_AGREEMENT_SAMPLE].argmax(1)))
-    return figures
+def write_manifest(manifest: Manifest, folder: Path) -> None:
+    """The manifest lists the folder's files, and the card that is yet to come."""
+    names = {path.relative_to(folder).as_posix() for path in files_under(folder)} - {MANIFEST}
+    replace(manifest, files=sorted({MODEL_CARD, *names})).write(folder)

@@ -1,27 +1,30 @@
 """A BERT-like Hugging Face model, pooled to one vector a segment."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import torch
 from pydantic import Field, PositiveInt
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from hierdoc.errors import HierdocError, first_line
-from hierdoc.inference.saved import ENCODER_GRAPH, TOKENIZER
-from hierdoc.nn.encoders import Encoder
+from hierdoc.inference.saved import ENCODER_GRAPH
+from hierdoc.nn import pretrained
+from hierdoc.nn.cache import VectorCache
+from hierdoc.nn.encoders import Corpus, Encoder
 from hierdoc.nn.onnx_export import export_module
 from hierdoc.windows import WindowTokenizer
 
-_TOKENS_AT_ONCE = 4096
-_CONFIG = "transformer.json"
+_STANDARDIZING_SAMPLE = 4000
 
 
 class TransformerEncoder(Encoder):
-    """A segment longer than `max_tokens` is split into windows, and their vectors are averaged."""
+    """A segment longer than `max_tokens` is split into windows, and their vectors are averaged.
+
+    `standardize` centres and scales each dimension, by a sample of the training segments. Sentence encoders put
+    all texts in a narrow cone, and a scorer on frozen vectors learns much faster once that is undone.
+    """
 
     def __init__(
         self,
@@ -30,45 +33,63 @@ class TransformerEncoder(Encoder):
         model: str,
         pooling: Literal["mean", "cls"] = "mean",
         frozen: bool = False,
+        standardize: bool = False,
         layers: PositiveInt | None = None,
         max_tokens: Annotated[int, Field(ge=8)] = 256,
         prefix: str = "",
     ) -> None:
         super().__init__()
-        transformer, tokenizer = _restore(saved) if saved else _download(model, layers)
-        config = transformer.config
-        self.dimension = config.hidden_size
+        transformer, tokenizer = pretrained.restore(saved) if saved else pretrained.download(model, layers)
+        self.dimension = transformer.config.hidden_size
         self.pooled = PooledTransformer(transformer, pooling).requires_grad_(not frozen)
-        # RoBERTa and MPNet reserve their first two positions.
-        max_tokens = min(max_tokens, getattr(config, "max_position_embeddings", max_tokens + 2) - 2)
-        self._settings: dict[str, Any] = {"max_tokens": max_tokens, "prefix": prefix}
+        self.scaling = Scaling(self.dimension) if standardize else nn.Identity()
+        self._settings: dict[str, Any] = {"max_tokens": pretrained.fitting(transformer, max_tokens), "prefix": prefix}
         self._windows = WindowTokenizer(tokenizer, **self._settings)
 
-    def forward(self, texts: Sequence[str]) -> Tensor:
-        windows = self._windows(texts)
-        batches = list(windows.batches(_TOKENS_AT_ONCE, padded=True))
-        vectors = torch.cat([self._encode([windows.ids[window] for window in batch]) for batch in batches])
-        order = torch.tensor([window for batch in batches for window in batch]).argsort()
-        return windows.join(vectors[order])
+    def prepare(self, corpus: Corpus) -> None:
+        if self.frozen:
+            identity = type(self).__name__, self._settings, self.pooled.pooling
+            self.cache = VectorCache(self.pooled, identity, self._encode, self.dimension, corpus.half)
+            self.cache.fill(self._items(corpus))
+        if isinstance(self.scaling, Scaling):
+            sample = list(islice(self._items(corpus), _STANDARDIZING_SAMPLE))
+            if corpus.lexicon:
+                # A table is used on the whole language, however few words its training texts had.
+                words = sorted(filter(str.isascii, self.known_words()))
+                sample += words[:: len(words) // _STANDARDIZING_SAMPLE + 1]
+            with torch.no_grad():
+                self.scaling.fit((self.cache or self._encode)(sample))
 
-    def _encode(self, windows: list[list[int]]) -> Tensor:
-        transformer, width = self.pooled.transformer, len(windows[-1])
-        padding = transformer.config.pad_token_id or 0
-        ids = torch.tensor([ids + [padding] * (width - len(ids)) for ids in windows])
-        mask = torch.arange(width) < torch.tensor([len(ids) for ids in windows])[:, None]
-        return self.pooled(ids.to(transformer.device), mask.to(transformer.device))
+    def _items(self, corpus: Corpus) -> Iterable[Any]:
+        return corpus.segments()
 
-    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+    def forward(self, texts: Sequence[Any]) -> Tensor:
+        return self.scaling((self.cache or self._encode)(texts).to(self.pooled.transformer.device))
+
+    def _encode(self, texts: Sequence[Any]) -> Tensor:
         windows = self._windows(texts)
-        return [sum(map(len, windows.ids[first:last])) for first, last in pairwise(windows.bounds)]
+        return windows.join(pretrained.run_windows(self.pooled, self.pooled.transformer, windows))
+
+    def count_tokens(self, texts: Sequence[str]) -> int:
+        # The transformer does not run in a frozen encoder's batches, so there the words are counted.
+        return super().count_tokens(texts) if self.frozen else sum(map(len, self._windows(texts).ids))
+
+    @property
+    def pads(self) -> bool:
+        return not self.frozen
+
+    def known_words(self) -> Iterable[str]:
+        vocabulary = self._windows.tokenizer.get_vocab()
+        # WordPiece marks the pieces that continue a word; the other schemes mark those that start one.
+        marked = [token[1:] for token in vocabulary if token[0] in "Ġ▁" and token[1:].isascii()]
+        return (word for word in marked or vocabulary if word.isalpha() and len(word) > 1)
 
     def save(self, folder: Path) -> None:
-        self.pooled.transformer.config.to_json_file(folder / _CONFIG)
-        self._windows.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        pretrained.save(self.pooled.transformer, self._windows.tokenizer, folder)
 
-    def export(self, folder: Path) -> dict[str, Any]:
+    def export(self, folder: Path) -> dict[str, Any] | None:
         example = torch.tensor(self._windows(["a a a"]).ids[:1] * 2)
-        export_module(self.pooled, example, 2, folder / ENCODER_GRAPH)
+        export_module(nn.Sequential(self.pooled, self.scaling), example, 2, folder / ENCODER_GRAPH)
         return self._settings
 
 
@@ -88,25 +109,20 @@ class PooledTransformer(nn.Module):
         return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
-def _download(name: str, layers: int | None) -> tuple[Any, Tokenizer]:
-    from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
+class Scaling(nn.Module):
+    centre: Tensor
+    spread: Tensor
 
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-        if layers and layers > config.num_hidden_layers:
-            raise HierdocError(f"encoder.layers: {name} has only {config.num_hidden_layers} layers")
-        config.num_hidden_layers = layers or config.num_hidden_layers
-        transformer = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, trust_remote_code=False)
-        return transformer, AutoTokenizer.from_pretrained(name, trust_remote_code=False).backend_tokenizer
-    except (OSError, ValueError) as error:
-        raise HierdocError(f"encoder.model: cannot load '{name}': {first_line(error)}") from error
+    def __init__(self, dimension: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(dimension))
+        self.register_buffer("spread", torch.ones(dimension))
 
+    def fit(self, sample: Tensor) -> None:
+        self.centre.copy_(sample.mean(0))
+        # Shrunk towards the mean spread, so that a small sample blows no dimension up.
+        variance = sample.var(0, correction=0)
+        self.spread.copy_((0.8 * variance + 0.2 * variance.mean()).sqrt().clamp(min=1e-3))
 
-def _restore(folder: Path) -> tuple[Any, Tokenizer]:
-    from transformers import AutoConfig, AutoModel
-
-    config = AutoConfig.from_pretrained(folder / _CONFIG, trust_remote_code=False)
-    transformer = AutoModel.from_config(config, trust_remote_code=False, attn_implementation="sdpa")
-    return transformer, Tokenizer.from_file(str(folder / TOKENIZER))
+    def forward(self, vectors: Tensor) -> Tensor:
+        return (vectors - self.centre.to(vectors)) / self.spread.to(vectors)

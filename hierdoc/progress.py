@@ -1,4 +1,4 @@
-"""Progress and messages while training. All of it goes to standard error."""
+"""Progress and messages of long jobs. All of it goes to standard error."""
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn

@@ -1,0 +1,1 @@
+"""Lexicons: a table of scores that is a whole model. No PyTorch."""
