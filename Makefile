@@ -28,5 +28,5 @@ $(VENV)/.reading: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.developing: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(TORCH) --editable ".[train,dev]"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(TORCH) --editable ".[train,dask,dev]"
 	touch $@ $(VENV)/.reading

@@ -28,6 +28,8 @@ class Block(NamedTuple):
     end: int
     kind: Kind
     lead_in: Span | None = None
+    level: float = 0
+    """Of a heading: the higher, the deeper it is. 0 if unknown."""
 
 
 class Run(NamedTuple):
@@ -55,6 +57,8 @@ class Pages:
     without_text: list[int]
     turns: list[int] = field(repr=False)
     """Quarter turns applied to each page while reading; its characters are numbered in that position."""
+    bookmarks: list[tuple[str, int, int]] = field(repr=False)
+    """Title, depth and page."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -80,6 +84,10 @@ class Document:
     blocks: list[Block] = field(repr=False)
     source: Path | None = None
     pages: Pages | None = field(default=None, repr=False)
+    facts: dict[str, str] = field(default_factory=dict, repr=False)
+    """What the markup states about the filing: `cik`, `form`, `period`."""
+    narrowed: bool = field(default=False, repr=False)
+    """Whether `blocks` holds only chosen sections or pages of the text."""
 
     @classmethod
     def from_text(cls, text: str) -> "Document":

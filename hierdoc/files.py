@@ -1,8 +1,10 @@
 """Reading text, and writing outputs so that they appear whole or not at all."""
 
+import gzip
 import os
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,7 @@ from pathlib import Path
 from hierdoc.errors import HierdocError
 
 MAX_FILE_BYTES = 2_000_000_000
+MAX_UNPACKED_BYTES = 1_000_000_000
 
 
 def check_input(path: Path) -> None:
@@ -24,11 +27,30 @@ def check_input(path: Path) -> None:
         raise HierdocError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**9} GB")
 
 
+def plain_suffix(path: Path) -> str:
+    """The extension in lower case, under any .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, unpacked if its name ends in .gz."""
+    check_input(path)
+    if path.suffix.lower() != ".gz":
+        return path.read_bytes()
+    try:
+        with gzip.open(path) as file:
+            # Seeking unpacks without keeping anything, so a bomb is refused before it can fill the memory.
+            if file.seek(MAX_UNPACKED_BYTES + 1) > MAX_UNPACKED_BYTES:
+                raise HierdocError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6:,} MB")
+        return gzip.decompress(path.read_bytes())
+    except (OSError, EOFError, zlib.error) as error:
+        raise HierdocError(f"{path}: not a whole gzip file ({error})") from error
+
+
 def read_text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    check_input(path)
-    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    decoded = from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if decoded is None:
         raise HierdocError(f"{path}: not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return str(decoded)

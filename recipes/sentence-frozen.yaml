@@ -1,5 +1,5 @@
 # hierdoc train --data reports/ --level sentence -o model
-description: A linear scorer on frozen sentence vectors, with the aggregator chosen on dev. Good with few labels.
+description: A small network on frozen sentence vectors, with the aggregator chosen on dev. Good with few labels.
 
 segmenter: sentence
 encoder:
@@ -8,7 +8,7 @@ encoder:
   prefix: "query: "
   frozen: true
   standardize: true
-scorer: {type: linear, l2: 1}
+scorer: {type: mlp, hidden: 128, dropout: 0.5}
 
 search:
   aggregator: [mean, gated, log-mean-exp, top-k, max]
@@ -18,5 +18,5 @@ training:
   min_steps: 300
   patience: 4
   batch_tokens: 6000
-  learning_rate: 0.01
-  weight_decay: 0
+  learning_rate: 2e-3
+  weight_decay: 0.1

@@ -82,3 +82,13 @@ def highlights_in(path, password=""):
             for note in page.get("/Annots", [])
             if note.Subtype == "/Highlight"
         ]
+
+
+def install_plugin(site, code, name, monkeypatch):
+    """A package whose function `name` is a segmenter, as pip would lay it out, for this process and its children."""
+    (site / f"{name}-1.dist-info").mkdir(parents=True)
+    (site / f"{name}_plugin.py").write_text(code)
+    (site / f"{name}-1.dist-info/METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
+    (site / f"{name}-1.dist-info/entry_points.txt").write_text(f"[hierdoc.segmenters]\n{name} = {name}_plugin:{name}\n")
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setenv("PYTHONPATH", str(site))

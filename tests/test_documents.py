@@ -40,6 +40,7 @@ def quick(tiny_vectors):
         "training.min_steps": 60,
         "training.learning_rate": 0.3,
         "scorer.l2": 0.001,
+        "scorer.type": "linear",
     }
 
 

@@ -30,7 +30,7 @@ def test_centrality_can_change_a_models_ranking(embedded):
         "Net revenue fell 30% owing to weak demand and lower prices.",
         "Our teapot kiln orders declined sharply during this year.",
     ]
-    others = ["Each teapot is glazed.", "The kiln is in Ohio.", "Orders come by post."]
+    others = ["Our teapot is glazed.", "This kiln is old.", "Orders come during the year."]
     explanation = embedded.explain(" ".join(findings + others))
     assert explanation.highlights(1, ["negative"])[0].number == explanation.sentence_evidence[:, 0].argmax()
     assert explanation.highlights(1, ["negative"], centrality=1)[0].number == 1

@@ -8,6 +8,7 @@ from hierdoc.segmenters.sentence import sentences
 
 SHARED_CASES = (CASES / "sentence_breaks.txt").read_text(encoding="utf-8").splitlines()[1:]
 OWN_CASES = [
+    "See Note 12.|Sales rose.",
     "it is dull .|why ?|well . . . nobody knows ... at all .",
     "sales at acme inc. rose.|costs fell.",
     "Sales were made to the U.S. Government and to NASA.|Both pay on time.",

@@ -9,6 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from hierdoc import __version__
+from hierdoc.cli.compare import compare
 from hierdoc.cli.evaluate import evaluate
 from hierdoc.cli.graph import graph
 from hierdoc.cli.highlight import highlight
@@ -19,7 +20,7 @@ from hierdoc.cli.train import train
 from hierdoc.errors import HierdocError, HierdocWarning, printable
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (highlight, score, train, lexicon, graph, evaluate, recipes):
+for command in (highlight, compare, score, train, lexicon, graph, evaluate, recipes):
     app.command()(command)
 
 

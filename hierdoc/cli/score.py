@@ -1,55 +1,46 @@
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from hierdoc.cli.options import ModelOption, TextColumn
+from hierdoc.cli.options import ModelOption, PagesOption, SectionOption, TextColumn
 from hierdoc.errors import HierdocError, printable
 
 
+class Unit(StrEnum):
+    DOCUMENT = "document"
+    SECTION = "section"
+    SENTENCE = "sentence"
+    LABEL = "label"
+
+
 def score(
-    inputs: Annotated[
-        list[Path], typer.Argument(help="Documents, or tables of texts (CSV, TSV, JSON Lines, Parquet).")
-    ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A .csv, .jsonl or .parquet file.")],
+    inputs: Annotated[list[str], typer.Argument(help="Documents, folders, globs, or tables of texts.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .csv, .jsonl, .json or .parquet file.")],
     model: ModelOption = None,
+    by: Annotated[
+        Unit, typer.Option(help="A row for each of these; label is a document's row in brief.")
+    ] = Unit.DOCUMENT,
+    sections: SectionOption = None,
+    pages: PagesOption = None,
     text_column: TextColumn = None,
+    jobs: Annotated[int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Cores. [default: all]")] = None,
+    timeout: Annotated[
+        float, typer.Option(min=0.001, metavar="S", help="Give a file up after this many seconds.")
+    ] = 600,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
 ) -> None:
-    """Write a row of results for each document or text."""
-    from rich.console import Console
-    from rich.progress import track
+    """Write a row of results for each document or text. After an interruption, the same command resumes."""
+    from hierdoc.scoring import run
+    from hierdoc.scoring.tasks import Options
+    from hierdoc.scoring.worker import Job
 
-    from hierdoc.files import check_output
-    from hierdoc.loading import load
-    from hierdoc.outputs.tables import TABLE_FORMATS, check_format, flatten, write_table
-    from hierdoc.readers.tables import is_table, read_table
-    from hierdoc.scoring import score_file, score_texts
-
-    check_format(output, TABLE_FORMATS)
-    check_output(output, inputs)
-    if missing := next((path for path in inputs if not path.exists()), None):
-        raise HierdocError(f"{missing}: no such file")
-    column = text_column or "text"
-    tables = {path: read_table(path, [column]) for path in inputs if is_table(path)}
-    texts = {path: table.texts(column) for path, table in tables.items()}
-    loaded, console = load(model), Console(stderr=True)
-    taken = {name.lower() for table in tables.values() for name in table.columns}
-
-    def own_name(name: str) -> str:
-        """An input's columns pass through, and are never overwritten."""
-        return own_name(f"hierdoc_{name}") if name.lower() in taken else name
-
-    rows: list[dict[str, Any]] = []
-    for path in track(inputs, "Scoring", console=console, transient=True, disable=not console.is_terminal):
-        origin = {own_name("file"): str(path)} if len(inputs) > 1 or path not in tables else {}
-        given = tables[path].rows if path in tables else [{}]
-        results = score_texts(loaded, texts[path]) if path in tables else [score_file(loaded, path)]
-        for row, result in zip(given, results, strict=True):
-            rows.append(origin | row | {own_name(key): value for key, value in flatten(result, loaded.classes).items()})
-    write_table(rows, output)
-    typer.echo(printable(f"Wrote {output} (rows: {len(rows):,})"))
-    if errors := [row[own_name("error")] for row in rows if own_name("error") in row]:
-        message = f"{len(errors)} of {len(rows)} not scored (see the column '{own_name('error')}'), first: {errors[0]}"
-        if len(errors) == len(rows):
+    job = Job(model, Options(by.value, tuple(sections or ()), pages), timeout)
+    count, errors = run.score(inputs, output, job, text_column or "text", jobs, scheduler)
+    typer.echo(printable(f"Wrote {output}: {count - len(errors):,} scored"))
+    if errors:
+        message = f"{len(errors):,} of {count:,} not scored, and their rows say why. The first: {errors[0]}"
+        if len(errors) == count:
             raise HierdocError(message)
         typer.echo(printable(message), err=True)

@@ -21,11 +21,27 @@ def train(
         list[str] | None,
         typer.Option("--class", metavar="NAME[=WORD,…]", help="A class and its seed words; then no labels are needed."),
     ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="MODEL", help="Adapt this model, or 'embedded', to the corrections in --data."),
+    ] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
 ) -> None:
     """Train a model. After an interruption, the same command resumes."""
     require_train_extra("hierdoc train")
+    if source:
+        if not data or arguments or seeds:
+            raise HierdocError("--from takes corrections in --data, and no recipe")
+        from hierdoc.evaluation.examples import Columns
+        from hierdoc.training.adapting import adapt
+
+        count, before, after = adapt(
+            source, Path(data), Columns(text_column or "text", label_column or "label"), output
+        )
+        return typer.echo(
+            printable(f"Saved in {output}. It agrees with {after} of {count} corrections, up from {before}.")
+        )
     from hierdoc.recipe.loading import load_recipe, parse_overrides, recipe_for_level
 
     assignments = list(arguments or [])

@@ -114,15 +114,16 @@ class Explanation:
         whole = last - first == 1 and self.segments[first].end >= sentence.end - 1 and " " in self.segments[first].text
         return range(first, first if whole or (last > first and self.segments[last - 1].end > sentence.end) else last)
 
+    def count(self, sentences: slice = slice(None)) -> dict[str, Any]:
+        """Of some of the sentences: their number, their number by class, and their tone if the model has one."""
+        counts = dict(zip(self.classes, self.sentence_classes[sentences].sum(0).tolist(), strict=True))
+        total = int(self.readable[sentences].sum())
+        weight = sum(weight * counts[name] for name, weight in self.policy.tone.items())
+        return {"sentences": total, "counts": counts} | ({"tone": weight / max(total, 1)} if self.policy.tone else {})
+
     def summary(self) -> dict[str, Any]:
         """Sentence counts, and then the tone or the document's own label."""
-        counts = dict(zip(self.classes, self.sentence_classes.sum(0).tolist(), strict=True))
-        total = int(self.readable.sum())
-        summary: dict[str, Any] = {"sentences": total, "counts": counts}
-        if self.policy.tone:
-            weight = sum(weight * counts[name] for name, weight in self.policy.tone.items())
-            return summary | {"tone": weight / total if total else 0.0}
-        return summary | self.verdict() if len(self.classes) > 1 else summary
+        return self.count() | (self.verdict() if not self.policy.tone and len(self.classes) > 1 else {})
 
     def verdict(self) -> dict[str, Any]:
         label: str | list[str] = self.classes[self.probabilities.argmax()]

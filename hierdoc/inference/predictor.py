@@ -52,7 +52,10 @@ class Predictor:
 
     def predict(self, texts: Texts) -> list[Any]:
         """A class for each text; from a multi-label model, a list of classes, which may be empty."""
-        chosen = self.chosen(self.predict_proba(texts))
+        return self.labels(self.predict_proba(texts))
+
+    def labels(self, probabilities: np.ndarray) -> list[Any]:
+        chosen = self.chosen(probabilities)
         if self.multi_label:
             return [[self.classes[c] for c in np.flatnonzero(row)] for row in chosen]
         return [self.classes[best] for best in chosen.argmax(1).tolist()]

@@ -100,11 +100,15 @@ def _ranked_groups(
         eligible = eligible & (explanation.sentence_probabilities[:, column] >= policy.threshold)
     best_first = sorted(np.flatnonzero(eligible).tolist(), key=lambda number: -strength[number])
     groups = grouper.group(best_first, policy.matters if alert else {})
+    if alert and confident and policy.matters:
+        # An alert that names no known matter is more often false, and has to be likelier than not.
+        likely = explanation.sentence_probabilities[:, column] >= 0.5
+        groups = [group for group in groups if group.matter or likely[group.members[0]]]
     # What a report returns to matters more.
     echo = 0.5 if explanation.calibrated_sentences else 0.0
     groups.sort(key=lambda group: -strength[group.members[0]] - echo * math.log(len(group.members)))
-    # Every matter is heard once before any is heard twice.
-    heard: Counter[str | None] = Counter()
+    # Every matter is heard once before any is heard twice, and before what names no matter.
+    heard: Counter[str | None] = Counter({None: 1})
     turns = []
     for group in groups:
         turns.append(heard[group.matter])

@@ -8,7 +8,7 @@ from safetensors.torch import load_file, save
 
 from hierdoc.errors import HierdocError, first_line
 from hierdoc.inference.saved import ENCODER_WEIGHTS, SCORER_GRAPH, SCORER_WEIGHTS, Manifest
-from hierdoc.nn.network import Network
+from hierdoc.nn.network import Head, Network
 from hierdoc.nn.onnx_export import export_module
 from hierdoc.nn.precision import best_device
 
@@ -17,13 +17,18 @@ def save_network(network: Network, folder: Path, manifest: Manifest) -> None:
     """Write the network into `folder`, and note in `manifest` how to run it."""
     network.cpu().eval()
     network.encoder.save(folder)
-    _save_weights(network.head, folder / SCORER_WEIGHTS)
     settings = network.encoder.export(folder)
+    save_head(network.head, network.encoder.dimension, folder, export=settings is not None)
     if settings is not None:
-        export_module(network.head, torch.ones(2, network.encoder.dimension), 1, folder / SCORER_GRAPH)
         manifest.runtime, manifest.settings = "onnx", settings
     if settings is None or manifest.recipe["export"]["keep_weights"]:
         _save_weights(network.encoder, folder / ENCODER_WEIGHTS)
+
+
+def save_head(head: Head, dimension: int, folder: Path, *, export: bool) -> None:
+    _save_weights(head.cpu(), folder / SCORER_WEIGHTS)
+    if export:
+        export_module(head, torch.ones(2, dimension), 1, folder / SCORER_GRAPH)
 
 
 def _save_weights(module: torch.nn.Module, path: Path) -> None:

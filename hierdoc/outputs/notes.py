@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from hierdoc.document import Kind
+from hierdoc.document import Document, Kind
 from hierdoc.inference.explanation import Explanation
 
 
@@ -25,19 +25,26 @@ def coverage_notes(explanation: Explanation) -> list[str]:
         notes.append("No sentences were found, only tables, headings or labels, so nothing was judged.")
     elif unfound:
         tabular = sum(block.end - block.start for block in document.blocks if block.kind is Kind.TABLE)
+        share = tabular / sum(block.end - block.start for block in document.blocks)
         notes.append(
             f"No {' or '.join(unfound)} was found in the {counted(summary['sentences'], 'sentence')} read."
-            f" That is not an all-clear: tables ({tabular / len(document.text):.0%} of the text), headings and"
-            " pictures were not read, and the model can miss things."
+            f" That is not an all-clear: tables ({share:.0%} of the text), headings and pictures were not read,"
+            " and the model can miss things."
         )
-    if document.pages and (pages := document.pages.without_text):
-        notes.append(
-            f"Not read, for lack of text: page{'s' * (len(pages) > 1)} {page_ranges(pages)}."
-            " If scanned, add a text layer with OCR (ocrmypdf --redo-ocr)."
-        )
+    notes += unread_notes(document)
     foreign = [s for s, ok in zip(explanation.sentences, explanation.readable, strict=True) if not ok]
     if foreign:
         pages = sorted({sentence.page for sentence in foreign if sentence.page})
         where = f" (page{'s' * (len(pages) > 1)} {page_ranges(pages)})" if pages else ""
         notes.append(f"Not read, being in another language: {counted(len(foreign), 'sentence')}{where}.")
+    return notes
+
+
+def unread_notes(document: Document) -> list[str]:
+    notes = ["Only the chosen sections or pages were read."] if document.narrowed else []
+    if document.pages and (pages := document.pages.without_text):
+        notes.append(
+            f"Not read, for lack of text: page{'s' * (len(pages) > 1)} {page_ranges(pages)}."
+            " If scanned, add a text layer with OCR (ocrmypdf --redo-ocr)."
+        )
     return notes

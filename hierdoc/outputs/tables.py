@@ -3,7 +3,8 @@
 import csv
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from hierdoc.files import atomic
 
 TABLE_FORMATS = (".csv", ".tsv", ".json", ".jsonl", ".parquet")
 
-_NESTED = {"probabilities": "p_", "counts": "count_"}
+_ROWS_AT_ONCE = 2000
+_NESTED = {"probabilities": "p_", "counts": "count_", "contribution": "contribution_"}
 _NUMBER = re.compile(r"[-+]?(\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
 
 Row = Mapping[str, Any]
@@ -43,17 +45,24 @@ def write_json(value: Any, path: Path) -> None:
         scratch.write_text(to_json(value) + "\n", encoding="utf-8")
 
 
-def write_table(rows: Sequence[Row], path: Path, first_columns: Sequence[str] = ()) -> None:
-    columns = list(dict.fromkeys([*first_columns, *(key for row in rows for key in row)]))
-    suffix = path.suffix.lower()
-    if suffix == ".json":
-        return write_json(rows, path)
+def write_table(rows: Iterable[Row], path: Path, first_columns: Sequence[str] = ()) -> None:
+    """`rows` is gone through more than once, and never held whole."""
+    names = dict.fromkeys(first_columns)
+    for row in rows:
+        names.update(dict.fromkeys(row))
+    columns, suffix = list(names), path.suffix.lower()
     with atomic(path) as scratch:
         if suffix == ".parquet":
-            _write_parquet({column: [row.get(column) for row in rows] for column in columns}, scratch, path)
-        elif suffix == ".jsonl":
+            _write_parquet(rows, columns, scratch, path)
+        elif suffix in (".json", ".jsonl"):
+            opening, between, closing = ("[\n", ",\n", "\n]\n") if suffix == ".json" else ("", "\n", "\n")
             with scratch.open("w", encoding="utf-8") as file:
-                file.writelines(to_json(row) + "\n" for row in rows)
+                file.write(opening)
+                file.writelines(
+                    between * bool(number) + to_json({c: row.get(c) for c in columns})
+                    for number, row in enumerate(rows)
+                )
+                file.write(closing)
         else:
             with scratch.open("w", encoding="utf-8", errors="replace", newline="") as file:
                 writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
@@ -69,10 +78,19 @@ def spreadsheet_safe(value: Any) -> Any:
     return f"'{value}" if formula and not _NUMBER.fullmatch(value.strip()) else value
 
 
-def _write_parquet(columns: dict[str, list[Any]], scratch: Path, path: Path) -> None:
+def _write_parquet(rows: Iterable[Row], columns: list[str], scratch: Path, path: Path) -> None:
     import pyarrow.parquet
 
+    def tables(schema: Any = None) -> Iterator[Any]:
+        remaining = iter(rows)
+        while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+            yield pyarrow.table({column: [row.get(column) for row in batch] for column in columns}, schema)
+
     try:
-        pyarrow.parquet.write_table(pyarrow.table(columns), scratch)
-    except pyarrow.ArrowException as error:
+        empty = pyarrow.schema(dict.fromkeys(columns, pyarrow.null()))
+        schema = pyarrow.unify_schemas([empty, *(table.schema for table in tables())], promote_options="permissive")
+        with pyarrow.parquet.ParquetWriter(scratch, schema) as writer:
+            for table in tables(schema):
+                writer.write_table(table)
+    except (pyarrow.ArrowException, OverflowError) as error:
         raise HierdocError(f"{path}: a column mixes types ({first_line(error)}); write .jsonl instead") from error

@@ -45,7 +45,7 @@ def summary_lines(explanation: Explanation, marks: Sequence[Highlight], *, every
             yield f"\n{badge(name)}" + (f" the top {len(shown)} of {len(own)} marks" if shown != own else "")
             yield from (_mark_line(explanation, mark) for mark in shown)
     for note in coverage_notes(explanation):
-        yield "\n" + _wrap(note, "")
+        yield "\n" + wrap(note, "")
 
 
 def _mark_line(explanation: Explanation, mark: Highlight) -> str:
@@ -56,7 +56,7 @@ def _mark_line(explanation: Explanation, mark: Highlight) -> str:
     remarks += [f"{len(mark.similar)} more like it"] if mark.similar else []
     words = tinted_words(explanation, mark.sentence) if sys.stdout.isatty() else printable(mark.sentence.text)
     text = f"{printable(mark.lead_in)} {words}" if mark.lead_in else words
-    return _wrap(f"{text} [{printable(', '.join(remarks))}]", f"  p. {page:<4}" if page else "  - ")
+    return wrap(f"{text} [{printable(', '.join(remarks))}]", f"  p. {page:<4}" if page else "  - ")
 
 
 def tinted_words(explanation: Explanation, sentence: Segment) -> str:
@@ -71,7 +71,7 @@ def _tinted(text: str, colour: str) -> str:
     return style(printable(text), fg="black", bg=(red, green, blue))
 
 
-def _wrap(text: str, label: str) -> str:
+def wrap(text: str, label: str) -> str:
     """`textwrap` would count the colour codes as text."""
     width, lines = min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST), [label]
     for number, word in enumerate(text.split()):

@@ -17,7 +17,7 @@ class DocumentBuilder:
         self._lead_ins: list[tuple[float, Span]] = []
 
     def add(self, text: str, kind: Kind, *, marker: int = 0, depth: float = 0) -> None:
-        """`marker` is the length of a list item's bullet, and `depth` grows with the nesting of lists."""
+        """`marker` is the length of a list item's bullet, and `depth` is how deep the item or heading lies."""
         if not text[marker:]:
             return
         lead_in = None
@@ -31,9 +31,11 @@ class DocumentBuilder:
             *_, (start, end) = sentence_spans(text, marker, len(text))
             level = depth if kind is Kind.LIST_ITEM else float("-inf")
             self._lead_ins.append((level, (self.length + start, self.length + end)))
-        self._blocks.append(Block(self.length + marker, self.length + len(text), kind, lead_in))
+        self._blocks.append(
+            Block(self.length + marker, self.length + len(text), kind, lead_in, depth * (kind is Kind.HEADING))
+        )
         self._texts.append(text)
         self.length += len(text) + len(_BETWEEN_BLOCKS)
 
-    def finish(self, source: Path, pages: Pages | None = None) -> Document:
-        return Document(_BETWEEN_BLOCKS.join(self._texts), self._blocks, source, pages)
+    def finish(self, source: Path, pages: Pages | None = None, facts: dict[str, str] | None = None) -> Document:
+        return Document(_BETWEEN_BLOCKS.join(self._texts), self._blocks, source, pages, facts or {})

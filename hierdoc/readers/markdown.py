@@ -33,7 +33,9 @@ def read(path: Path) -> Document:
             builder.add(words, guess_kind(words, cell=True))
         elif token.type == "inline":
             words = " ".join(_plain(token).split())
-            builder.add(words, _kind(tokens[position - 1], token, words, depth), depth=depth)
+            opening = tokens[position - 1]
+            level = int(opening.tag[1]) if opening.type == "heading_open" else depth
+            builder.add(words, _kind(opening, token, words, depth), depth=level)
     return builder.finish(path)
 
 

@@ -1,7 +1,6 @@
 """Tables of texts: CSV, TSV, JSON Lines and Parquet, as people and spreadsheets save them."""
 
 import csv
-import gzip
 import io
 import json
 import math
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hierdoc.errors import HierdocError, first_line, suggest
-from hierdoc.files import MAX_FILE_BYTES, check_input, read_text
+from hierdoc.files import MAX_FILE_BYTES, check_input, plain_suffix, read_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet")
 SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods")
@@ -73,18 +72,14 @@ def parse_number(value: Any) -> float:
         return math.nan
 
 
-def table_suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 def is_table(path: Path) -> bool:
-    return table_suffix(path) in TABLE_SUFFIXES + SPREADSHEET_SUFFIXES
+    return plain_suffix(path) in TABLE_SUFFIXES + SPREADSHEET_SUFFIXES
 
 
 def read_table(path: Path, expected: Sequence[str]) -> Table:
     """`expected` names the columns that the caller needs; they tell the header from a title above it."""
     check_input(path)
-    suffix = table_suffix(path)
+    suffix = plain_suffix(path)
     if suffix in SPREADSHEET_SUFFIXES:
         raise HierdocError(f"{path}: workbooks are not read; save the sheet as CSV")
     if suffix == ".parquet":
@@ -102,19 +97,6 @@ def _plain(name: str) -> str:
     return name.strip().lower()
 
 
-def _content(path: Path) -> str:
-    if path.suffix.lower() != ".gz":
-        return read_text(path)
-    try:
-        with gzip.open(path, "rt", encoding="utf-8-sig", newline="") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, UnicodeError) as error:
-        raise HierdocError(f"{path}: not a whole gzip file of UTF-8 text: {first_line(error)}") from error
-    if len(text) > MAX_FILE_BYTES:
-        raise HierdocError(f"{path}: unpacks to more than the limit of {MAX_FILE_BYTES // 10**9} GB")
-    return text
-
-
 def _read_parquet(path: Path) -> Table:
     import pyarrow.parquet
 
@@ -126,7 +108,7 @@ def _read_parquet(path: Path) -> Table:
 
 
 def _read_json(path: Path) -> Table:
-    content = _content(path)
+    content = read_text(path)
     array = content.lstrip().startswith("[")
     numbered: list[tuple[int, Any]] = []
     for line, text in enumerate([content] if array else io.StringIO(content, newline=None), 1):
@@ -144,7 +126,7 @@ def _read_json(path: Path) -> Table:
 
 def _read_separated(path: Path, expected: Sequence[str]) -> Table:
     csv.field_size_limit(MAX_FILE_BYTES)
-    lines = list(io.StringIO(_content(path), newline=""))
+    lines = list(io.StringIO(read_text(path), newline=""))
     top, separator, header = _find_header(path, lines, expected)
     columns = [name.strip() for name in header]
     if repeated := next((name for name in columns if name and columns.count(name) > 1), None):
@@ -170,7 +152,7 @@ def _read_separated(path: Path, expected: Sequence[str]) -> Table:
 def _find_header(path: Path, lines: list[str], expected: Sequence[str]) -> tuple[int, str, list[str]]:
     """The first line, and the separator, that give the most of the expected columns."""
     wanted = {_plain(name) for name in expected}
-    separators = sorted(_SEPARATORS, key=lambda mark: (mark == "\t") != (table_suffix(path) == ".tsv"))
+    separators = sorted(_SEPARATORS, key=lambda mark: (mark == "\t") != (plain_suffix(path) == ".tsv"))
     readings = [
         (number, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
         for number, line in islice(enumerate(lines), _LINES_BEFORE_HEADER)

@@ -24,6 +24,9 @@ _PAST_TENSE = re.compile(r"\b(?!ended)[a-z]{3,}ed (?:an?|the|its|our|that|\W?\d)
 _FIGURE = re.compile(
     r"[-–—−+($€£¥]*\s?\d[\d,.' ]*\s?(?:%|x|p|m|bn|bps|pts)?\)?\s?%?|[-–—−$€£¥%)]+|n/?[am]|n\.[am]\.", re.I
 )
+SENTENCE_AFTER_WORD = re.compile(r"(?<=[\w)]) +(?=(?:We|Our|The|This|These|An?|In|On|At|As|For|If|During|Under|All) )")
+PAGE_NUMBER = re.compile(r"[-–—\s]*(?:page\s+)?((?:[a-z]-\s?)?\d{1,4}|[ivx]{1,6})(?:\s*(?:of|/)\s*\d+)?[-–—\s]*", re.I)
+ITEM_LABEL = re.compile(r"item\s+\d{1,2}[a-c]?[.:]?", re.IGNORECASE)
 _LEADER = re.compile(r"(?:\. ?){6}|…{3}|_{6}")
 
 

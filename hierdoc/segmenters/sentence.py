@@ -91,7 +91,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str], following: re.Mat
     if len(last) == 1 and last.isalpha():
         return opener or previous in _NAMED_BY_LETTER
     if previous in _LABELS and _REFERENCE.fullmatch(last):
-        return opener or _opens_clause(text, following)
+        return opener or before[-2].islower() or bool(_VERB_SOON.match(text, following.end()))
     return True
 
 

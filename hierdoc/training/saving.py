@@ -4,13 +4,15 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+from safetensors.numpy import save
 from tokenizers import Tokenizer
 
 from hierdoc.errors import HierdocError
 from hierdoc.evaluation.examples import column
 from hierdoc.files import check_writable, files_under
 from hierdoc.inference.model import Model
-from hierdoc.inference.saved import ENCODER_GRAPH, LEXICON, MANIFEST, MEMBERS, MODEL_CARD, TOKENIZER, Manifest
+from hierdoc.inference.saved import ANCHORS, ENCODER_GRAPH, LEXICON, MANIFEST, MEMBERS, MODEL_CARD, TOKENIZER, Manifest
 from hierdoc.lexicon.model import LexiconModel
 from hierdoc.lexicon.writing import write_csv
 from hierdoc.nn.storage import save_network
@@ -20,7 +22,7 @@ from hierdoc.training.quantize import quantize_graph
 from hierdoc.training.splits import Splits
 from hierdoc.windows import WindowTokenizer
 
-_QUANTIZING_SAMPLE = 256
+_ANCHORS, _QUANTIZING_SAMPLE = 1200, 256
 
 
 def check_destination(folder: Path) -> None:
@@ -46,12 +48,14 @@ def write_model(fitted: Fitted, splits: Splits, folder: Path) -> None:
     if isinstance(fitted.model, LexiconModel):
         write_csv(fitted.model, folder / LEXICON)
     elif fitted.network and isinstance(fitted.model, Model):
+        texts = column(splits.learned_from.shuffle(seed=0, keep_in_memory=True), "text")
+        sample = list(islice((own for text in texts for own in segment_texts(fitted.model.segmenter, text)), _ANCHORS))
+        if sample and not fitted.network.contextual and not manifest.recipe["terms"]:
+            (folder / ANCHORS).write_bytes(save({"vectors": fitted.network.encode(sample).astype(np.float16)}))
         save_network(fitted.network, folder, manifest)
         if manifest.runtime == "onnx" and manifest.recipe["export"]["precision"] == "int8":
-            texts = column(splits.learned_from.shuffle(seed=0, keep_in_memory=True), "text")
-            segments = (segment for text in texts for segment in segment_texts(fitted.model.segmenter, text))
             split = WindowTokenizer(Tokenizer.from_file(str(folder / TOKENIZER)), **manifest.settings)
-            quantize_graph(folder / ENCODER_GRAPH, split(list(islice(segments, _QUANTIZING_SAMPLE))).ids)
+            quantize_graph(folder / ENCODER_GRAPH, split(sample[:_QUANTIZING_SAMPLE]).ids)
     write_manifest(manifest, folder)
 
 

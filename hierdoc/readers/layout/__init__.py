@@ -36,4 +36,7 @@ class Layout:
         for paragraph in ordered:
             text = cleaner.join(paragraph.lines, self.builder.length, self.runs)
             marker = marker_length(text) if paragraph.kind is Kind.LIST_ITEM else 0
-            self.builder.add(text, paragraph.kind, marker=marker, depth=paragraph.depth)
+            # The larger a heading's type, the higher it stands.
+            level = round(10 * body_size / paragraph.lines[0].size) if columns else 0
+            depth = level if paragraph.kind is Kind.HEADING else paragraph.depth
+            self.builder.add(text, paragraph.kind, marker=marker, depth=depth)

@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from hierdoc.document import Kind
 from hierdoc.readers.layout.lines import Sheet
 from hierdoc.readers.layout.paragraphs import Paragraph
-from hierdoc.readers.wording import ends_sentence, guess_kind
+from hierdoc.readers.wording import ITEM_LABEL, PAGE_NUMBER, ends_sentence, guess_kind
 
 _EDGE = 0.15
 _MARGIN = 0.07
-_PAGE_NUMBER = re.compile(r"[-–—\s]*(?:page\s+)?((?:[a-z]-\s?)?\d{1,4}|[ivx]{1,6})(?:\s*(?:of|/)\s*\d+)?[-–—\s]*", re.I)
 _NUMBER_AT_END = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _DIGITS = re.compile(r"[\d\s]+")
 
@@ -23,11 +22,11 @@ def mark_furniture(sheets: Sequence[Sheet], pages: Sequence[list[Paragraph]]) ->
     for sheet, page in zip(sheets, pages, strict=True):
         for paragraph, outermost in _near_edge(sheet, page):
             text = paragraph.text
-            if outermost and (number := _PAGE_NUMBER.fullmatch(text)):
+            if outermost and (number := PAGE_NUMBER.fullmatch(text)):
                 paragraph.kind = Kind.FURNITURE
                 printed[paragraph.lines[0].page] = number[1]
             elif any(map(str.isalpha, text)):
-                repeats[_DIGITS.sub("", text)].append(paragraph)
+                repeats[text if ITEM_LABEL.match(text) else _DIGITS.sub("", text)].append(paragraph)
     numbers: dict[int, set[int]] = defaultdict(set)
     for copies in repeats.values():
         if len({paragraph.lines[0].page for paragraph in copies}) >= (3 if len(sheets) > 5 else 2):

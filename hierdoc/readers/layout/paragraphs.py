@@ -109,7 +109,8 @@ def _mend_broken_lines(lines: Sequence[Line]) -> list[Line]:
         bullet = not last.rest and wording.marker_length(f"{last.text} x") > len(last.text)
         if line.text == last.text and abs(line.left - last.left) < 0.2 * size:
             continue
-        if not -0.5 * size < gap < (6 if bullet else 1.2) * size:
+        reach = 15 if not last.rest and wording.ITEM_LABEL.fullmatch(last.text) else 6 if bullet else 1.2
+        if not -0.5 * size < gap < reach * size:
             last.cell = line.cell = True
             mended.append(line)
             continue
@@ -141,12 +142,14 @@ def _continues(paragraph: Paragraph, line: Line, margin: float, leading: float) 
     next_word = (line.right - line.left) * (len(after.split(None, 1)[0]) + 1) / len(after)
     short = above.right + next_word + 2 * line.size < max(paragraph.right, margin)
     if line.baseline - above.baseline > 1.22 * leading:
-        return runs_on(before, after) and same_size(above, line) and not short
+        return runs_on(before, after) and same_size(above, line) and not (short or wording.PAGE_NUMBER.fullmatch(after))
     if not same_size(above, line):
         return runs_on(before, after) and 0.7 < above.size / line.size < 1.4
     if runs_on(before, after) or (before[-1] in LINE_END_HYPHENS and before[-2:-1].isalnum()):
         return True
     stopped = wording.ends_sentence(before)
+    if wording.ITEM_LABEL.match(after) and (stopped or short) and not wording.dangles(before):
+        return False
     if wording.marker_length(after):
         listing = wording.marker_length(paragraph.lines[0].whole_text) and line.left <= paragraph.left + 1
         hanging = listing and (above.left > line.left + 1 or after[0] != "(" or wording.ends_clause(before))

@@ -24,9 +24,14 @@ def read(path: Path, password: str | None = None) -> Document:
             except pypdfium2.PdfiumError as error:
                 raise HierdocError(f"{path}: page {number} is damaged and cannot be read") from error
         declared = [pdf.get_page_label(index) for index in range(len(pdf))]
+        places = ((mark, mark.get_dest()) for mark in pdf.get_toc())
+        targets = ((mark, place.get_index()) for mark, place in places if place)
+        bookmarks = [(mark.get_title(), mark.level, index + 1) for mark, index in targets if index is not None]
     layout = Layout([sheet for page in pages for sheet in page.sheets])
     if not layout.runs:
         raise HierdocError(f"{path}: no page has any text. If it is a scan, add a text layer with OCR (ocrmypdf)")
     labels = [label or layout.printed_numbers.get(number) for number, label in enumerate(declared, 1)]
     without_text = [number for number, page in enumerate(pages, 1) if not page.has_text]
-    return layout.builder.finish(path, Pages(labels, layout.runs, without_text, [page.turns for page in pages]))
+    return layout.builder.finish(
+        path, Pages(labels, layout.runs, without_text, [page.turns for page in pages], bookmarks)
+    )

@@ -12,13 +12,12 @@ import pypdfium2.raw as pdfium
 from hierdoc.document import Kind
 from hierdoc.readers.layout.lines import Line, Sheet, is_table_row
 from hierdoc.readers.pdf.characters import Characters, Direction, turned_page
-from hierdoc.readers.wording import marker_length
+from hierdoc.readers.wording import ITEM_LABEL, SENTENCE_AFTER_WORD, marker_length
 
 _VISIBLE = r"[^\s\x00-\x1f\u200b\ufeff]"
 _LINE = re.compile(rf"(?![\ufffe]){_VISIBLE}(?:[^\r\n\ufffe]*{_VISIBLE}(?<!\ufffe))?\ufffe?")
 _WORD = re.compile(r"\S+")
 _DINGBATS = re.compile(r"wingding|dingbat|webding|symbol", re.IGNORECASE)
-_SENTENCE_AFTER_WORD = re.compile(r"(?<=[\w)]) +(?=(?:We|Our|The|This|These|An?|In|On|At|As|For|If|During|Under|All) )")
 # Measuring every word is slow. These decide which lines may hide a gap, in units of the font size.
 _LOOSE_LINE = 1.12
 _WIDEST_CHARACTER = 0.56
@@ -133,7 +132,7 @@ def _cut_run_in_heading(characters: Characters, direction: Direction, line: Line
     """In "Liquidity We have enough cash", only the change of font parts the heading from the sentence."""
     start = line.first_character
     space = (
-        line.first_font != line.last_font and line.text[0].isupper() and _SENTENCE_AFTER_WORD.search(line.text, 0, 80)
+        line.first_font != line.last_font and line.text[0].isupper() and SENTENCE_AFTER_WORD.search(line.text, 0, 80)
     )
     if not space or not characters.font(start + space.start() - 1) == line.first_font != characters.font(
         start + space.end()
@@ -160,7 +159,7 @@ def _cells(characters: Characters, direction: Direction, line: Line) -> list[Lin
         for i in cuts
         if not (i - 1 in (0, *cuts) and marker_length(f"{words[i - 1][0]} x") and words[i][0][0].isalpha())
     ]
-    if not cuts:
+    if not cuts or (len(cuts) == 1 and ITEM_LABEL.fullmatch(line.text, 0, words[cuts[0] - 1].end())):
         return [line]
     cells = []
     for first, last in zip([0, *cuts], [*cuts, len(words)], strict=True):

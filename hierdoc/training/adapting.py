@@ -1,0 +1,100 @@
+"""Adapting a saved model to a few corrections: its scorer is refitted, and held near what it knew."""
+
+import shutil
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from hierdoc.errors import HierdocError
+from hierdoc.evaluation.data import find_splits
+from hierdoc.evaluation.examples import Columns, column, targets_of
+from hierdoc.files import atomic
+from hierdoc.inference.model import Model
+from hierdoc.inference.saved import ANCHORS, MANIFEST, MODEL_CARD, SCORER_WEIGHTS
+from hierdoc.loading import load
+from hierdoc.nn.network import Head
+from hierdoc.nn.storage import save_head
+from hierdoc.recipe.spec import Training
+from hierdoc.training.classifying import label_loss
+from hierdoc.training.loop import run_training
+from hierdoc.training.saving import check_destination, write_manifest
+
+# In units of one correction's loss: all the anchors together, and the squared distance of the weights.
+_ANCHOR_WEIGHT = 300.0
+_NEARNESS = 0.05
+_SETTINGS = Training(epochs=1, min_steps=1500, learning_rate=0.03, weight_decay=0)
+
+
+class _Adapting:
+    """Anchors are vectors of the original training text. On them the scorer should go on saying what it said."""
+
+    def __init__(
+        self, head: Head, bias: Tensor, vectors: Tensor, targets: Tensor, anchors: Tensor, multi_label: bool
+    ) -> None:
+        self._head, self._shipped, self._bias, self._multi_label = head, deepcopy(head).eval(), bias, multi_label
+        with torch.no_grad():
+            logits = self._shipped(anchors)[0] + bias
+        self._vectors = torch.cat([vectors, anchors])
+        self._targets = torch.cat([targets, logits.sigmoid() if multi_label else logits.softmax(1)])
+        self._weights = torch.cat([torch.ones(len(vectors)), torch.full([len(anchors)], _ANCHOR_WEIGHT / len(anchors))])
+
+    def plan(self, random: np.random.Generator) -> list[np.ndarray]:
+        return [np.arange(len(self._vectors))]
+
+    def loss(self, model: nn.Module, rows: np.ndarray) -> Tensor:
+        device = self._head.temperature.device
+        logits = model.eval()(self._vectors[rows].to(device))[0] + self._bias.to(device)
+        return self._weights[rows].to(device) @ label_loss(logits, self._targets[rows].to(device), self._multi_label)
+
+    def penalty(self) -> Tensor | int:
+        pairs = zip(self._head.parameters(), self._shipped.parameters(), strict=True)
+        return _NEARNESS * sum((now - then.detach().to(now)).square().sum() for now, then in pairs) / len(self._vectors)
+
+    def judge(self) -> None:
+        return None
+
+
+def adapt(source: str, data: Path, columns: Columns, output: Path) -> tuple[int, int, int]:
+    """Returns the number of corrections, and how many the model got right before and after."""
+    model: Any = load(source)
+    files = {path.name: path for path in model.source if path.parent == model.source[0].parent}
+    if not isinstance(model, Model) or ANCHORS not in files:
+        raise HierdocError(
+            f"{source}: only a single model of sentences or longer texts can be adapted; a lexicon can be edited"
+        )
+    folder = files[MANIFEST].parent
+    check_destination(output)
+    if output.exists() and output.samefile(folder):
+        raise HierdocError(f"{output}: is the model to adapt, and inputs are never changed; choose another folder")
+    examples = find_splits(data, columns)["train"]()
+    # A sentence that was corrected twice has its later label.
+    rows = {text: row for row, text in enumerate(column(examples, "text"))}
+    texts, targets = list(rows), np.nan_to_num(targets_of(examples, model.classes))[list(rows.values())]
+    anchors = load_file(files[ANCHORS])["vectors"].float()
+    head = Head(model.recipe, anchors.shape[1], len(model.classes))
+    head.load_state_dict(load_file(files[SCORER_WEIGHTS]))
+    vectors = torch.from_numpy(model.backend.encode(texts))  # type: ignore[attr-defined]
+    bias = torch.from_numpy(model.bias).float()
+    run_training(head, _Adapting(head, bias, vectors, torch.from_numpy(targets), anchors, model.multi_label), _SETTINGS)
+    with atomic(output) as scratch:
+        for path in model.source:
+            (scratch / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, scratch / path.relative_to(folder))
+        save_head(head, anchors.shape[1], scratch, export=model.manifest.runtime == "onnx")
+        write_manifest(replace(model.manifest), scratch)
+        before, after = (
+            int((own.chosen(own.predict_proba(texts)) == targets).all(1).sum()) for own in (model, load(scratch))
+        )
+        (scratch / MODEL_CARD).write_text(
+            f"# {output.resolve().name}\n\nA hierdoc model, adapted from the one with the hash {model.fingerprint[:12]}"
+            f" by {len(texts)} corrections. It agrees with {after} of them, where that model agreed with {before}."
+            f" Only the scorer was refitted.\n\n{model.recipe.get('card', '')}",
+            encoding="utf-8",
+        )
+    return len(texts), before, after
