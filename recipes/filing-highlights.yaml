@@ -3,7 +3,7 @@ description: The embedded model. Sorts the sentences of company reports into fiv
 
 data:
   path: ${HIERDOC_DATA}/data/filing_sentences
-  extra: [data/filing-highlights-written.tsv]
+  extra: [data/written/red-flags.tsv]
 
 segmenter: sentence
 encoder:
