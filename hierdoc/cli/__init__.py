@@ -4,9 +4,9 @@ import io
 import os
 import sys
 import warnings
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
+import click
 
 from hierdoc import __version__
 from hierdoc.cli.compare import compare
@@ -19,20 +19,16 @@ from hierdoc.cli.score import score
 from hierdoc.cli.train import train
 from hierdoc.errors import HierdocError, HierdocWarning, printable
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (highlight, compare, score, train, lexicon, graph, evaluate, recipes):
-    app.command()(command)
 
-
-@app.callback(invoke_without_command=True)
-def _start(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
-) -> None:
+@click.group(
+    commands=[highlight, compare, score, train, lexicon, graph, evaluate, recipes], invoke_without_command=True
+)
+@click.version_option(__version__, message="%(prog)s %(version)s")
+@click.pass_context
+def app(context: click.Context) -> None:
     """Document classification that shows its evidence."""
-    if version or context.invoked_subcommand is None:
-        typer.echo(f"hierdoc {__version__}" if version else context.get_help())
-        raise typer.Exit
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
@@ -49,9 +45,9 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         sys.exit(1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except typer.Abort:
+    except click.Abort:
         _fail("interrupted", 130)
-    except typer.TyperException as error:
+    except click.ClickException as error:
         _fail(f"{error.format_message()} See --help.", 2)
     sys.exit(status or 0)
 
@@ -59,9 +55,9 @@ def main(arguments: list[str] | None = None) -> NoReturn:
 def _show_warning(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
     """hierdoc's own warnings are for its users; those of its libraries are for programmers."""
     if issubclass(category, HierdocWarning) or sys.warnoptions:
-        typer.echo(f"hierdoc: warning: {printable(str(message))}", err=True)
+        click.echo(f"hierdoc: warning: {printable(str(message))}", err=True)
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:
-    typer.echo(f"hierdoc: {printable(message)}", err=True)
+    click.echo(f"hierdoc: {printable(message)}", err=True)
     sys.exit(status)

@@ -1,30 +1,39 @@
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from hierdoc.cli.options import JsonOption, ModelOption, PagesOption, SectionOption
-from hierdoc.cli.reading import check_outputs, open_document
+from hierdoc.cli import options
+from hierdoc.cli.reading import check_formats, check_outputs, open_document, scoring_libraries_loading
 from hierdoc.errors import printable
 
 _SHOWN = 15
 
 
+@click.command()
+@click.argument("old", type=options.PATH)
+@click.argument("new", type=options.PATH)
+@options.model
+@click.option("--top", type=click.IntRange(0), metavar="N", help="Show this many. [default: 15, and 60 in a PDF]")
+@options.outputs("A .html, .json or .csv file, or a .pdf: NEW, marked.")
+@options.sections
+@options.pages
+@options.as_json
 def compare(
-    old: Annotated[Path, typer.Argument(help="The earlier report.")],
-    new: Annotated[Path, typer.Argument(help="The later report.")],
-    model: ModelOption = None,
-    top: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Show this many. [default: 15, and 60 in a PDF]")
-    ] = None,
-    outputs: Annotated[
-        list[Path] | None, typer.Option("--output", "-o", help="A .html, .json or .csv file, or a .pdf: NEW, marked.")
-    ] = None,
-    sections: SectionOption = None,
-    pages: PagesOption = None,
-    as_json: JsonOption = False,
+    old: Path,
+    new: Path,
+    model: str | None,
+    top: int | None,
+    outputs: Sequence[Path],
+    sections: Sequence[str],
+    pages: str | None,
+    as_json: bool,
 ) -> None:
-    """Show what changed between two reports, the most important first."""
+    """Show what changed between two reports, by importance."""
+    check_formats(outputs)
+    with scoring_libraries_loading("scipy.sparse", "pyarrow.compute"):
+        (before, _), (after, password) = (open_document(file, sections, pages) for file in (old, new))
+
     from hierdoc.comparing import changes as comparing
     from hierdoc.inference.selection import MOST_MARKS
     from hierdoc.loading import load
@@ -32,18 +41,15 @@ def compare(
     from hierdoc.outputs import tables
     from hierdoc.outputs.notes import unread_notes
 
-    for output in outputs or []:
-        tables.check_format(output, (".pdf", ".html", *tables.TABLE_FORMATS))
     loaded = load(model)
-    (before, _), (after, password) = (open_document(file, sections, pages) for file in (old, new))
-    check_outputs(outputs or [], after, [old, new, *loaded.source])
+    check_outputs(outputs, after, [old, new, *loaded.source])
     changes = comparing.compare(loaded, before, after)
     records = views.change_records(changes)
     notes = [f"{document.name}: {note}" for document in (before, after) for note in unread_notes(document)]
     notes.append("Only sentences are compared, not tables, headings or pictures.")
     report = {"old": str(old), "new": str(new), "classes": loaded.classes, "notes": notes, "changes": records}
     messages = list(notes)
-    for output in outputs or []:
+    for output in outputs:
         suffix = output.suffix.lower()
         if suffix == ".pdf":
             from hierdoc.outputs.pdf import write_pdf
@@ -62,10 +68,10 @@ def compare(
         else:
             tables.write_table(records, output, ["kind", "text", "page", "label"])
         messages.append(f"Wrote {output}")
-    typer.echo(
+    click.echo(
         tables.to_json(report)
         if as_json
         else "\n".join(views.change_lines(changes, _SHOWN if top is None else top)) + "\n"
     )
     for message in messages:
-        typer.echo(printable(message), err=as_json)
+        click.echo(printable(message), err=as_json)

@@ -1,24 +1,32 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from hierdoc.cli.options import JsonOption, LabelColumn, TextColumn
+from hierdoc.cli import options
 from hierdoc.errors import HierdocError, printable, require_train_extra, suggest
 
 
+@click.command()
+@click.argument("model")
+@click.argument("data", type=options.PATH)
+@click.option("--split", metavar="NAME", help="train, dev or test. [default: the last that exists]")
+@click.option("--output", "-o", type=options.PATH, help="A .png, .svg or .pdf for the confusion matrix.")
+@options.text_column
+@options.label_column
+@options.as_json
 def evaluate(
-    model: Annotated[str, typer.Argument(help="A model folder, a lexicon file, a Hugging Face id, or 'embedded'.")],
-    data: Annotated[Path, typer.Argument(help="Labelled data, in any form that training takes.")],
-    split: Annotated[str | None, typer.Option(help="train, dev or test. [default: the last that exists]")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A .png, .svg or .pdf for the confusion matrix.")
-    ] = None,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    as_json: JsonOption = False,
+    model: str,
+    data: Path,
+    split: str | None,
+    output: Path | None,
+    text_column: str | None,
+    label_column: str | None,
+    as_json: bool,
 ) -> None:
-    """Measure a model on labelled data."""
+    """Measure a model on labelled data.
+
+    MODEL is a folder, a lexicon file, a Hugging Face id, or 'embedded'. DATA is in any form that training takes.
+    """
     require_train_extra("hierdoc evaluate")
     from hierdoc.evaluation import plots, report
     from hierdoc.evaluation.data import find_splits
@@ -42,8 +50,8 @@ def evaluate(
     if output:
         plots.draw_confusion(figures, output)
     if as_json:
-        return typer.echo(to_json(figures))
+        return click.echo(to_json(figures))
     if len(splits) > 1:
-        typer.echo(f"The {split} split")
+        click.echo(f"The {split} split")
     for line in "\n".join(report.describe(figures)).split("\n"):
-        typer.echo(printable(line))
+        click.echo(printable(line))

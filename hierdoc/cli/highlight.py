@@ -1,43 +1,48 @@
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from hierdoc.cli.options import JsonOption, ModelOption, PagesOption, SectionOption
-from hierdoc.cli.reading import check_outputs, open_document
+from hierdoc.cli import options
+from hierdoc.cli.reading import check_formats, check_outputs, open_document, scoring_libraries_loading
 from hierdoc.errors import printable
 
 
+@click.command()
+@click.argument("file", type=options.PATH)
+@options.model
+@click.option("--top", type=click.IntRange(0), metavar="N", help="Mark this many. [default: up to about 60]")
+@click.option("--class", "classes", multiple=True, metavar="C", help="Mark only this class.")
+@options.outputs("A .pdf, .html, .csv or .json file. [default: FILE.highlighted.pdf or .html]")
+@options.sections
+@options.pages
+@click.option("--centrality", type=click.FloatRange(0, 1), metavar="W", help="Blend LexRank into the ranking.")
+@options.as_json
 def highlight(
-    file: Annotated[Path, typer.Argument(help="A PDF, HTML, Word, text or Markdown file.")],
-    model: ModelOption = None,
-    top: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Mark this many. [default: up to about 60]")
-    ] = None,
-    classes: Annotated[list[str] | None, typer.Option("--class", metavar="C", help="Mark only this class.")] = None,
-    outputs: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output", "-o", help="A .pdf, .html, .csv or .json file. [default: FILE.highlighted.pdf or .html]"
-        ),
-    ] = None,
-    sections: SectionOption = None,
-    pages: PagesOption = None,
-    centrality: Annotated[
-        float | None, typer.Option(min=0, max=1, metavar="W", help="Blend LexRank into the ranking, from 0 to 1.")
-    ] = None,
-    as_json: JsonOption = False,
+    file: Path,
+    model: str | None,
+    top: int | None,
+    classes: Sequence[str],
+    outputs: Sequence[Path],
+    sections: Sequence[str],
+    pages: str | None,
+    centrality: float | None,
+    as_json: bool,
 ) -> None:
-    """Mark the sentences that matter in a report."""
+    """Mark the sentences that matter in a report.
+
+    FILE is a PDF, HTML, Word, text or Markdown file.
+    """
+    check_formats(outputs)
+    with scoring_libraries_loading():
+        document, password = open_document(file, sections, pages)
+
     from hierdoc.inference.selection import class_named
     from hierdoc.loading import load
     from hierdoc.outputs import records, tables, terminal
 
-    for output in outputs or []:
-        tables.check_format(output, (".pdf", ".html", *tables.TABLE_FORMATS))
     loaded = load(model)
-    wanted = [class_named(name, loaded.classes) for name in classes or []]
-    document, password = open_document(file, sections, pages)
+    wanted = [class_named(name, loaded.classes) for name in classes]
     stem = Path(file.stem).stem if file.suffix.lower() == ".gz" else file.stem
     outputs = outputs or [file.with_name(f"{stem}.highlighted.{'pdf' if document.pages else 'html'}")]
     check_outputs(outputs, document, [file, *loaded.source])
@@ -64,10 +69,10 @@ def highlight(
         messages.append(f"Wrote {output}")
 
     if as_json:
-        typer.echo(tables.to_json(records.highlight_report(explanation, marks)))
+        click.echo(tables.to_json(records.highlight_report(explanation, marks)))
     else:
-        typer.echo(
+        click.echo(
             "\n".join(terminal.summary_lines(explanation, marks, every_mark=top is not None or bool(wanted))) + "\n"
         )
     for message in messages:
-        typer.echo(printable(message), err=as_json)
+        click.echo(printable(message), err=as_json)

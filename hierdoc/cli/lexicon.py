@@ -1,26 +1,35 @@
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from hierdoc.cli import options
 from hierdoc.errors import HierdocError, printable
 
 
+@click.command()
+@click.argument("model")
+@click.argument("words", nargs=-1)
+@options.outputs("A .csv or .json file; or .txt for VADER's format.")
+@click.option("--top", type=click.IntRange(1), default=20, show_default=True, metavar="N", help="Entries to show.")
+@click.option("--compare", metavar="OTHER", help="Show the largest differences from it.")
+@click.option("--text", help="Show the words of this text, each with its score there.")
+@click.option("--positive", metavar="C", help="The positive class, for VADER and --compare.")
+@click.option("--negative", metavar="C", help="The negative class.")
 def lexicon(
-    model: Annotated[str, typer.Argument(help="A model of words, or a lexicon file.")],
-    words: Annotated[list[str] | None, typer.Argument(help="Show the scores of these words or phrases.")] = None,
-    outputs: Annotated[
-        list[Path] | None, typer.Option("--output", "-o", help="A .csv or .json file; or .txt for VADER's format.")
-    ] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many entries to show.")] = 20,
-    compare: Annotated[str | None, typer.Option(metavar="OTHER", help="Show the largest differences from it.")] = None,
-    text: Annotated[str | None, typer.Option(help="Show the words of this text, each with its score there.")] = None,
-    positive: Annotated[
-        str | None, typer.Option(metavar="C", help="The positive class, for VADER and --compare.")
-    ] = None,
-    negative: Annotated[str | None, typer.Option(metavar="C", help="The negative class.")] = None,
+    model: str,
+    words: Sequence[str],
+    outputs: Sequence[Path],
+    top: int,
+    compare: str | None,
+    text: str | None,
+    positive: str | None,
+    negative: str | None,
 ) -> None:
-    """Show, compare or export a lexicon."""
+    """Show, compare or export a lexicon.
+
+    MODEL is a model of words, or a lexicon file. With WORDS or phrases, their scores are shown.
+    """
     from hierdoc.files import check_output
     from hierdoc.inference.selection import class_named
     from hierdoc.lexicon import writing
@@ -31,7 +40,7 @@ def lexicon(
 
     loaded = load(model)
     if text is not None:
-        typer.echo("\n".join(views.in_context(loaded.explain(text))))
+        click.echo("\n".join(views.in_context(loaded.explain(text))))
         if not (outputs or words or compare):
             return
     table = as_lexicon(loaded, model)
@@ -44,7 +53,7 @@ def lexicon(
         except HierdocError as error:
             raise HierdocError(f"name the two classes with --positive and --negative: {error}") from error
 
-    for output in outputs or []:
+    for output in outputs:
         check_format(output, (".csv", ".json", ".txt"))
         check_output(output, table.source)
         if output.suffix.lower() == ".txt":
@@ -53,11 +62,11 @@ def lexicon(
         else:
             (writing.write_csv if output.suffix.lower() == ".csv" else writing.write_json)(table, output)
             remark = f" ({len(table.lexicon):,} entries)"
-        typer.echo(printable(f"Wrote {output}{remark}"))
+        click.echo(printable(f"Wrote {output}{remark}"))
     if words:
-        typer.echo("\n".join(views.scores_of(table, words)))
+        click.echo("\n".join(views.scores_of(table, words)))
     if compare:
         chosen = poles() if positive or negative else None
-        typer.echo("\n".join(views.differences(table, as_lexicon(load(compare), compare), top, chosen)))
+        click.echo("\n".join(views.differences(table, as_lexicon(load(compare), compare), top, chosen)))
     if not (outputs or words or compare):
-        typer.echo("\n".join(views.strongest(table, top)))
+        click.echo("\n".join(views.strongest(table, top)))

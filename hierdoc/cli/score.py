@@ -1,46 +1,61 @@
-from enum import StrEnum
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Literal
 
-import typer
+import click
 
-from hierdoc.cli.options import ModelOption, PagesOption, SectionOption, TextColumn
+from hierdoc.cli import options
 from hierdoc.errors import HierdocError, printable
 
 
-class Unit(StrEnum):
-    DOCUMENT = "document"
-    SECTION = "section"
-    SENTENCE = "sentence"
-    LABEL = "label"
-
-
+@click.command()
+@click.argument("inputs", nargs=-1, required=True)
+@click.option("--output", "-o", type=options.PATH, required=True, help="A .csv, .jsonl, .json or .parquet file.")
+@options.model
+@click.option(
+    "--by",
+    type=click.Choice(["document", "section", "sentence", "label"]),
+    default="document",
+    help="A row for each of these; label is a document's row in brief. [default: document]",
+)
+@options.sections
+@options.pages
+@options.text_column
+@click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Cores. [default: all]")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=600,
+    show_default=True,
+    metavar="S",
+    help="Give a file up after this many seconds.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 def score(
-    inputs: Annotated[list[str], typer.Argument(help="Documents, folders, globs, or tables of texts.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A .csv, .jsonl, .json or .parquet file.")],
-    model: ModelOption = None,
-    by: Annotated[
-        Unit, typer.Option(help="A row for each of these; label is a document's row in brief.")
-    ] = Unit.DOCUMENT,
-    sections: SectionOption = None,
-    pages: PagesOption = None,
-    text_column: TextColumn = None,
-    jobs: Annotated[int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Cores. [default: all]")] = None,
-    timeout: Annotated[
-        float, typer.Option(min=0.001, metavar="S", help="Give a file up after this many seconds.")
-    ] = 600,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    inputs: Sequence[str],
+    output: Path,
+    model: str | None,
+    by: Literal["document", "section", "sentence", "label"],
+    sections: Sequence[str],
+    pages: str | None,
+    text_column: str | None,
+    jobs: int | None,
+    timeout: float,
+    scheduler: str | None,
 ) -> None:
-    """Write a row of results for each document or text. After an interruption, the same command resumes."""
+    """Write a row of results for each document or text.
+
+    INPUTS are documents, folders, globs, or tables of texts. After an interruption, the same command resumes.
+    """
     from hierdoc.scoring import run
     from hierdoc.scoring.tasks import Options
     from hierdoc.scoring.worker import Job
 
-    job = Job(model, Options(by.value, tuple(sections or ()), pages), timeout)
+    job = Job(model, Options(by, tuple(sections), pages), timeout)
     count, errors = run.score(inputs, output, job, text_column or "text", jobs, scheduler)
-    typer.echo(printable(f"Wrote {output}: {count - len(errors):,} scored"))
+    click.echo(printable(f"Wrote {output}: {count - len(errors):,} scored"))
     if errors:
         message = f"{len(errors):,} of {count:,} not scored, and their rows say why. The first: {errors[0]}"
         if len(errors) == count:
             raise HierdocError(message)
-        typer.echo(printable(message), err=True)
+        click.echo(printable(message), err=True)

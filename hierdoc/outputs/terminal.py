@@ -5,7 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 
-from typer import style
+from click import style
 
 from hierdoc.document import Segment
 from hierdoc.errors import printable
