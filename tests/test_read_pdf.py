@@ -1,3 +1,4 @@
+import pikepdf
 from helpers import ROOT, column, draw_pdf, sentences_of
 
 import hierdoc
@@ -90,3 +91,15 @@ def test_list_items_are_separate_and_know_their_lead_in(tmp_path, embedded):
 def test_overprinted_text_is_read_once(tmp_path):
     page = [(x + shift, *rest) for x, *rest in column(LEFT + RIGHT) for shift in (0, 0.3)]
     assert sentences_of(draw_pdf(tmp_path / "a.pdf", page)) == WHOLE
+
+
+def test_several_processes_read_what_one_does(tmp_path, monkeypatch):
+    pages = [column([f"Sales of model {'x' * number} rose in the spring.", *LEFT, *RIGHT]) for number in range(61)]
+    with pikepdf.open(draw_pdf(tmp_path / "plain.pdf", *pages)) as pdf:
+        pdf.save(tmp_path / "a.pdf", encryption=pikepdf.Encryption(user="secret", owner="other"))
+    documents = []
+    for cores in "12":
+        monkeypatch.setenv("HIERDOC_CORES", cores)
+        documents.append(hierdoc.read(tmp_path / "a.pdf", password="secret"))
+    assert documents[0] == documents[1]
+    assert documents[1].text.count("rose in the spring") == 61

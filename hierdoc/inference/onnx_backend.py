@@ -9,8 +9,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from hierdoc.errors import HierdocError, first_line
-from hierdoc.inference.cores import usable_cores
 from hierdoc.inference.saved import ENCODER_GRAPH, SCORER_GRAPH, TOKENIZER
+from hierdoc.processes import usable_cores
 from hierdoc.windows import WindowTokenizer
 
 # Small enough for a batch's activations to stay in a core's cache.

@@ -7,8 +7,8 @@ from itertools import islice, repeat
 
 import numpy as np
 
-from hierdoc.inference.cores import usable_cores
 from hierdoc.lexicon.trie import Trie, look_up
+from hierdoc.processes import usable_cores
 from hierdoc.segmenters.scanning import Scan
 from hierdoc.segmenters.words import spell
 

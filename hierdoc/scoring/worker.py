@@ -17,7 +17,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from hierdoc.errors import HierdocError, first_line
-from hierdoc.inference.cores import CORES_VARIABLE, usable_cores
+from hierdoc.processes import start_process, usable_cores
 from hierdoc.scoring.tasks import Options, Results, Task, score_file, score_texts
 
 
@@ -62,16 +62,7 @@ class Worker:
     def _start(self) -> None:
         if self._stopped:
             raise HierdocError("scoring was stopped")
-        threads = dict.fromkeys([CORES_VARIABLE, "OMP_NUM_THREADS", "RAYON_NUM_THREADS"], str(self._cores))
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from hierdoc.scoring.worker import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | threads,
-            # Ctrl-C is for the parent; here it would look like a crash that a file had caused.
-            start_new_session=True,
-        )
+        self._process = start_process(serve, self._cores)
         try:
             problem = self._exchange(self._job)
         except (EOFError, OSError):

@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-import pypdfium2
-
 from hierdoc.document import Document, Pages
 from hierdoc.errors import HierdocError
 from hierdoc.readers.layout import Layout
-from hierdoc.readers.pdf.lines import read_page
 from hierdoc.readers.pdf.opening import open_pdf
+from hierdoc.readers.pdf.pages import read_pages
 
 MAX_PAGES = 20_000
 
@@ -17,12 +15,7 @@ def read(path: Path, password: str | None = None) -> Document:
     with open_pdf(path, password) as pdf:
         if len(pdf) > MAX_PAGES:
             raise HierdocError(f"{path}: {len(pdf):,} pages is more than the limit of {MAX_PAGES:,}")
-        pages = []
-        for number in range(1, len(pdf) + 1):
-            try:
-                pages.append(read_page(pdf, number))
-            except pypdfium2.PdfiumError as error:
-                raise HierdocError(f"{path}: page {number} is damaged and cannot be read") from error
+        pages = read_pages(pdf, path, password)
         declared = [pdf.get_page_label(index) for index in range(len(pdf))]
         places = ((mark, mark.get_dest()) for mark in pdf.get_toc())
         targets = ((mark, place.get_index()) for mark, place in places if place)
