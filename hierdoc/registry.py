@@ -33,6 +33,7 @@ _PARTS: dict[PartKind, dict[str, str | Part]] = {
         "vectors": "hierdoc.nn.encoders.vectors:VectorEncoder",
         "elmo": "hierdoc.nn.encoders.elmo:ElmoEncoder",
         "bilstm": "hierdoc.nn.encoders.bilstm:BiLstmEncoder",
+        "compact": "hierdoc.nn.encoders.compact:CompactEncoder",
         "ngrams": "hierdoc.nn.encoders.ngrams:NgramEncoder",
         "glossary": "hierdoc.nn.encoders.glossary:GlossaryEncoder",
         "graph": "hierdoc.nn.encoders.graph:GraphEncoder",

@@ -30,6 +30,7 @@ def encoders(tiny_bert, tiny_vectors, tiny_elmo):
         "vectors": vectors,
         "elmo": tiny_elmo,
         "bilstm": {"type": "bilstm", "words": vectors, "hidden": 8},
+        "compact": {"type": "compact", "model": tiny_bert, "width": 8, "hidden": 8},
         "joined": {"type": "joined", "members": {"a": vectors, "b": "ngrams"}},
         "glossary": {"type": "glossary", "reader": transformer},
         "graph": {"type": "graph", "dimension": 8, "steps": 10},

@@ -13,7 +13,7 @@ class Objective(Protocol):
     def loss(self, model: nn.Module, rows: np.ndarray) -> Tensor:
         """Summed over the rows."""
 
-    def penalty(self) -> Tensor | int:
+    def penalty(self) -> Tensor | float:
         """Added to each batch's mean loss."""
 
     def judge(self) -> dict[str, Any] | None:

@@ -58,18 +58,19 @@ def fitting(transformer: Any, max_tokens: int) -> int:
     return min(max_tokens, getattr(transformer.config, "max_position_embeddings", max_tokens + 2) - 2)
 
 
-def padded(transformer: Any, windows: list[list[int]]) -> tuple[Tensor, Tensor]:
+def padded(windows: list[list[int]], padding: int, device: torch.device) -> tuple[Tensor, Tensor]:
     """Token ids and the attention mask."""
-    width, padding = max(map(len, windows)), transformer.config.pad_token_id or 0
+    width = max(map(len, windows))
     ids = torch.tensor([ids + [padding] * (width - len(ids)) for ids in windows])
     mask = torch.arange(width) < torch.tensor([len(ids) for ids in windows])[:, None]
-    return ids.to(transformer.device), mask.to(transformer.device)
+    return ids.to(device), mask.to(device)
 
 
 def run_windows(function: Callable[[Tensor, Tensor], Tensor], transformer: Any, windows: Windows) -> Tensor:
     """A row for each window, from a function of ids and mask."""
 
     def encode(batch: list[int]) -> Tensor:
-        return function(*padded(transformer, [windows.ids[window] for window in batch]))
+        own = [windows.ids[window] for window in batch]
+        return function(*padded(own, transformer.config.pad_token_id or 0, transformer.device))
 
     return in_batches(encode, list(windows.batches(TOKENS_AT_ONCE, padded=True)), transformer.training)

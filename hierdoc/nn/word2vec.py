@@ -13,7 +13,7 @@ import numpy as np
 
 from hierdoc.errors import HierdocError, first_line
 from hierdoc.files import atomic, cache_folder
-from hierdoc.inference.cores import usable_cores
+from hierdoc.processes import usable_cores
 from hierdoc.segmenters.scanning import Scan
 
 _VECTOR_FILE = re.compile(r".*\.(bin|vec|txt)(\.gz)?")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from typer import style
+from click import style
 
 from hierdoc.comparing.changes import Change
 from hierdoc.errors import printable

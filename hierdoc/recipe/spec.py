@@ -28,6 +28,7 @@ class Data(Section):
     label_separator: str | None = None
     extra: Names = []
     unlabelled: Names = []
+    hashed_labels: Names = []
     corpus: Names = []
     glossary: str | None = None
     definitions: str | None = None

@@ -52,7 +52,7 @@ class _Adapting:
         logits = model.eval()(self._vectors[rows].to(device))[0] + self._bias.to(device)
         return self._weights[rows].to(device) @ label_loss(logits, self._targets[rows].to(device), self._multi_label)
 
-    def penalty(self) -> Tensor | int:
+    def penalty(self) -> Tensor | float:
         pairs = zip(self._head.parameters(), self._shipped.parameters(), strict=True)
         return _NEARNESS * sum((now - then.detach().to(now)).square().sum() for now, then in pairs) / len(self._vectors)
 

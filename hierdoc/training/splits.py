@@ -1,5 +1,6 @@
 """A recipe's data as train, dev and test, checked before any long computation."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -17,6 +18,7 @@ from hierdoc.segmenters import segment_texts
 from hierdoc.segmenters.sentence import sentences
 
 _SAMPLE = 200
+_HASH_DIGITS = 16
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,10 @@ def make_splits(recipe: Recipe, train: Dataset, dev: Dataset, test: Dataset, ext
         _check_terms(join(learned, dev))
     if recipe.data.definitions:
         extra = join(extra, _definitions(recipe, recipe.data.definitions, classes))
+    extra = join(extra, *(_hashed_labels(recipe, written) for written in recipe.data.hashed_labels))
+    targets_of(extra, classes)
     counts = {len(labels) for part in (learned, dev, test) for labels in column(part, "labels") if labels is not None}
-    splits = Splits(classes, bool(counts - {1}), train, dev, test, extra, _unlabelled(recipe, dev, test))
+    splits = Splits(classes, bool(counts - {1}), train, dev, test, extra, _unlabelled(recipe, train, extra, dev, test))
     for part in (dev, test):
         targets_of(part, classes)
     if recipe.data.test_share and not len(test):
@@ -154,17 +158,34 @@ def _definitions(recipe: Recipe, written: str, classes: list[str]) -> Dataset:
     )
 
 
-def _unlabelled(recipe: Recipe, *held_out: Dataset) -> Dataset:
-    """Cut into the units that a teacher labels, without repeats, and without any dev or test text."""
-    distillation, seen = recipe.distillation, {hash(text) for part in held_out for text in column(part, "text")}
+def _hashed_labels(recipe: Recipe, written: str) -> Dataset:
+    """Labels that name their texts by hash, so that they can be shared where the texts cannot."""
+    table = read_table(recipe.locate(written), ["hash", "label"])
+    labels = dict(zip(table.texts("hash"), table.texts("label"), strict=True))
+    rows = []
+    for text in _unlabelled_texts(recipe):
+        if label := labels.pop(hashlib.sha256(text.encode()).hexdigest()[:_HASH_DIGITS], None):
+            rows.append({"text": text, "labels": [label], "place": str(table.path)})
+    if labels:
+        raise HierdocError(f"{table.path}: {len(labels):,} of its hashes match no text of data.unlabelled")
+    return on_disk(rows)
+
+
+def _unlabelled_texts(recipe: Recipe) -> Iterator[str]:
+    for path in recipe.data.unlabelled:
+        yield from unlabelled_texts(recipe.locate(path), recipe.data.text_column)
+
+
+def _unlabelled(recipe: Recipe, *labelled: Dataset) -> Dataset:
+    """Cut into the units that a teacher labels, without repeats, and without any labelled text."""
+    distillation, seen = recipe.distillation, {hash(text) for part in labelled for text in column(part, "text")}
 
     def units() -> Iterator[str]:
-        for path in recipe.data.unlabelled:
-            for text in unlabelled_texts(recipe.locate(path), recipe.data.text_column):
-                by_sentence = distillation and distillation.unit == "sentence" and hash(text) not in seen
-                for unit in segment_texts(sentences, text) if by_sentence else [text]:
-                    if hash(unit) not in seen:
-                        seen.add(hash(unit))
-                        yield unit
+        for text in _unlabelled_texts(recipe):
+            by_sentence = distillation and distillation.unit == "sentence" and hash(text) not in seen
+            for unit in segment_texts(sentences, text) if by_sentence else [text]:
+                if hash(unit) not in seen:
+                    seen.add(hash(unit))
+                    yield unit
 
     return on_disk({"text": text} for text in islice(units(), distillation.max_texts if distillation else None))

@@ -8,6 +8,7 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
+from hierdoc.nn.bilstm import PooledBiLstm
 from hierdoc.nn.encoders import Corpus, Encoder, in_batches
 from hierdoc.nn.encoders.joined import member_encoder, save_member
 from hierdoc.nn.scorers import Dropout
@@ -33,8 +34,7 @@ class BiLstmEncoder(Encoder):
             self._build()
 
     def _build(self) -> None:
-        # Two one-way LSTMs on padded batches are several times faster than one on packed sequences.
-        self.ahead, self.back = (nn.LSTM(self.words.dimension, self.dimension // 2, batch_first=True) for _ in "ab")
+        self.lstm = PooledBiLstm(self.words.dimension, self.dimension // 2)
 
     def prepare(self, corpus: Corpus) -> None:
         self.words.prepare(
@@ -53,7 +53,7 @@ class BiLstmEncoder(Encoder):
         return in_batches(lambda batch: self._encode([words[row] for row in batch]), batches, self.training)
 
     def _encode(self, segments: list[list[str]]) -> Tensor:
-        device = next(self.ahead.parameters()).device
+        device = next(self.lstm.parameters()).device
         if self.words.contextual:
             vectors = self.words(segments)
         else:
@@ -63,10 +63,7 @@ class BiLstmEncoder(Encoder):
         lengths = torch.tensor(list(map(len, segments)), device=device)[:, None]
         steps = torch.arange(int(lengths.max()), device=device)
         starts, vectors = lengths.cumsum(0) - lengths, self.dropout(vectors.to(device))
-        # Padding follows the words in both directions, so it never reaches their states.
-        ahead, _ = self.ahead(vectors[starts + steps.minimum(lengths - 1)])
-        back, _ = self.back(vectors[starts + (lengths - 1 - steps).clamp(min=0)])
-        return torch.cat([ahead, back], dim=2).float().masked_fill((steps >= lengths)[..., None], -1).amax(1)
+        return self.lstm(vectors[starts + steps.minimum(lengths - 1)], steps < lengths)
 
     def save(self, folder: Path) -> None:
         save_member(self.words, folder, "words")

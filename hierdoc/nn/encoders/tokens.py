@@ -27,7 +27,9 @@ class TokenEncoder(TransformerEncoder):
         windows = tokenizer.cut([[token for ids in document for token in ids] for document in pieces])
         states: dict[int, Tensor] = {}
         for batch in windows.batches(pretrained.TOKENS_AT_ONCE, padded=True):
-            ids, mask = pretrained.padded(transformer, [windows.ids[window] for window in batch])
+            ids, mask = pretrained.padded(
+                [windows.ids[window] for window in batch], transformer.config.pad_token_id or 0, transformer.device
+            )
             output = transformer(input_ids=ids, attention_mask=mask).last_hidden_state.float()
             states |= {
                 window: tokenizer.content(row[: len(windows.ids[window])])
