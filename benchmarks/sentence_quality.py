@@ -16,7 +16,7 @@ from hierdoc.inference.lexrank import centrality, percentiles
 from hierdoc.segmenters.sentence import sentences
 
 RANDOM = np.random.default_rng(0)
-IMDB_REVIEWS = 4000
+IMDB_REVIEWS = 2000
 
 
 def systems(rows, overrides=None, group=None):
