@@ -3,8 +3,6 @@
 description: Sorts terms into classes. Three linear models vote, each on character n-grams and a frozen encoder.
 terms: true
 
-data: {dev_share: 0}
-
 segmenter: whole
 encoder:
   type: joined
@@ -18,14 +16,16 @@ encoder:
 scorer: {type: linear, l2: 0.01}
 
 training:
-  epochs: 4
-  min_steps: 200
+  epochs: 1
+  min_steps: 150
   batch_tokens: 1500
   learning_rate: 0.1
   weight_decay: 0
-  class_weights: balanced
+  refit: true
 
-calibration: {keep_class_weights: true}
+search:
+  scorer.l2: [0.002, 0.02]
+  training.class_weights: [balanced, null]
 
 members:
   mpnet: {}

@@ -18,14 +18,16 @@ from hierdoc.nn.encoders import Corpus, Encoder
 
 _NGRAMS = "ngrams.json"
 _LENGTHS = range(2, 6)
+_HEAD_COUNT = 20
 
 
 def _ngrams(text: str) -> Counter[str]:
-    """Those within each word, and each word's shape: "CDX.NA" and "MSCI" both have runs of capitals."""
+    """Those within each word; the last word, which is mostly the head; and shapes, such as a run of capitals."""
     words = [f" {word} " for word in text.lower().split()]
     grams = Counter(word[at : at + size] for word in words for size in _LENGTHS for at in range(len(word) - size + 1))
     shapes = re.sub(r"\d+", "0", re.sub("[A-Z]{2,}", "XX", re.sub("[A-Z]?[a-z]+", "x", text))).split()
-    return grams + Counter(f"\t{shape}" for shape in shapes)
+    head = Counter({f"\n{words[-1]}": _HEAD_COUNT} if words else {})
+    return grams + head + Counter(f"\t{shape}" for shape in shapes)
 
 
 class NgramEncoder(Encoder):
