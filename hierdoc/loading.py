@@ -8,9 +8,10 @@ from typing import Literal
 
 from hierdoc.errors import HierdocError, first_line, require_train_extra
 from hierdoc.files import files_under
+from hierdoc.inference.cascade import Cascade
 from hierdoc.inference.model import Model
 from hierdoc.inference.predictor import Predictor
-from hierdoc.inference.saved import LEXICON, MANIFEST, MEMBERS, Manifest
+from hierdoc.inference.saved import LEXICON, MANIFEST, MEMBERS, SECOND, Manifest
 
 EMBEDDED_MODEL = Path(__file__).parent / "embedded"
 
@@ -55,6 +56,13 @@ def _open_folder(folder: Path, manifest: Manifest, runtime: str | None) -> Predi
         # The table is the model, so an edit to its bias counts like one to any other row.
         table = read_lexicon(folder / LEXICON)
         return LexiconModel(replace(manifest, classes=table.classes, bias=table.manifest.bias), table.lexicon)
+    model = _open_network(folder, manifest, runtime)
+    if not manifest.recipe.get("cascade"):
+        return model
+    return Model(manifest, Cascade(model, _open_network(folder / SECOND, Manifest.read(folder / SECOND), runtime)))
+
+
+def _open_network(folder: Path, manifest: Manifest, runtime: str | None = None) -> Model:
     if (runtime or manifest.runtime) == "torch":
         require_train_extra(f"{folder}: running this model in PyTorch")
         from hierdoc.nn.storage import load_network

@@ -5,9 +5,11 @@ import hashlib
 import numpy as np
 import pytest
 from helpers import labelled_rows, write_csv
+from tokenizers import Tokenizer
 
 import hierdoc
 from hierdoc.errors import HierdocError
+from hierdoc.inference.cascade import stages
 from hierdoc.recipe.loading import load_recipe
 from hierdoc.training.splits import load_splits
 
@@ -38,3 +40,38 @@ def test_labels_by_hash_find_their_texts(tiny_recipe, tmp_path):
     assert list(found.unlabelled["text"]) == ["Rents sank."]
     with pytest.raises(HierdocError, match=r"1 of its hashes match no text"):
         splits("Rents held.")
+
+
+def test_a_cut_vocabulary_still_spells_every_word(run, tiny_recipe, tiny_model, tmp_path):
+    assert run("train", tiny_recipe, "encoder.vocabulary=1", "-o", tmp_path / "m").status == 0
+    whole, cut = (Tokenizer.from_file(str(folder / "tokenizer.json")) for folder in (tiny_model, tmp_path / "m"))
+    assert cut.get_vocab_size() < whole.get_vocab_size()
+    texts = [text for text, _ in labelled_rows()]
+    assert [own.tokens.count("[UNK]") for own in cut.encode_batch(texts)] == [
+        own.tokens.count("[UNK]") for own in whole.encode_batch(texts)
+    ]
+    exported, network = hierdoc.load(tmp_path / "m"), hierdoc.load(tmp_path / "m", runtime="torch")
+    np.testing.assert_allclose(exported.logits(texts), network.logits(texts), atol=1e-4)
+
+
+def test_a_cascade_passes_on_only_what_its_rule_names(run, tiny_recipe, tiny_bert, tiny_model, tmp_path):
+    encoder = "encoder.type=compact", f"encoder.model={tiny_bert}", "encoder.width=16"
+    rule = f"cascade.second={tiny_model}", "cascade.confidence=0", "cascade.passes.up=0.5"
+    assert run("train", tiny_recipe, *encoder, *rule, "-o", tmp_path / "m").status == 0
+    model, texts = hierdoc.load(tmp_path / "m"), [text for text, _ in labelled_rows()]
+    quick, careful = stages(model)[""].logits(texts), hierdoc.load(tiny_model).logits(texts)
+    passed = model.probabilities(quick)[:, model.classes.index("up")] >= 0.5
+    assert 0 < passed.sum() < len(texts)
+    np.testing.assert_allclose(model.logits(texts), np.where(passed[:, None], careful, quick), atol=1e-4)
+    np.testing.assert_allclose(model.logits(texts[:1]), model.logits(texts)[:1], atol=1e-4)
+    explanation = model.explain(" ".join(texts[:20]))
+    np.testing.assert_allclose(explanation.contributions.sum(0) + explanation.bias, explanation.logits, atol=1e-4)
+
+
+def test_a_cascade_of_unlike_models_is_refused_before_training(run, tiny_recipe, tiny_model, tmp_path):
+    def error(*overrides):
+        return run("train", tiny_recipe, *overrides, "-o", tmp_path / "m").error
+
+    assert "another segmenter" in error(f"cascade.second={tiny_model}", "segmenter=paragraph")
+    assert "aggregator mean" in error(f"cascade.second={tiny_model}", "aggregator=max")
+    assert "no such model" in error("cascade.second=missing")

@@ -19,6 +19,7 @@ LEXICON = "lexicon.csv"
 ANCHORS = "anchors.safetensors"
 KNOWN_TERMS = "known-terms.json"
 MEMBERS = "members"
+SECOND = "second"
 TOKENIZER = "tokenizer.json"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from tokenizers import Tokenizer
-from torch import Tensor
+from torch import Tensor, nn
 
 from hierdoc.errors import HierdocError, first_line
 from hierdoc.inference.saved import TOKENIZER
@@ -51,6 +51,14 @@ def restore(folder: Path) -> tuple[Any, Tokenizer]:
     # Passing None overrides any attention kernel that the file might name for download.
     transformer = AutoModel.from_config(config, trust_remote_code=False, attn_implementation=None)
     return transformer, Tokenizer.from_file(str(folder / TOKENIZER))
+
+
+def keep_tokens(transformer: Any, ids: list[int]) -> None:
+    table = transformer.get_input_embeddings()
+    transformer.set_input_embeddings(
+        nn.Embedding.from_pretrained(table.weight.detach()[ids], not table.weight.requires_grad, table.padding_idx)
+    )
+    transformer.config.vocab_size = len(ids)
 
 
 def fitting(transformer: Any, max_tokens: int) -> int:

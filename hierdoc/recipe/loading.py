@@ -64,6 +64,10 @@ def check_recipe(content: dict[str, Any], overrides: Mapping[str, Any]) -> Recip
     recipe.search = {key: values for key, values in recipe.search.items() if key not in fixed}
     if recipe.makes_lexicon and recipe.aggregator["type"] == "gated":
         raise HierdocError("aggregator: a lexicon's table holds no gates; choose another aggregator")
+    if recipe.cascade and (recipe.segmenter["type"] in WORD_LEVELS or recipe.members or recipe.terms):
+        raise HierdocError("cascade: is for single models of sentences, clauses or longer segments")
+    if recipe.cascade and recipe.aggregator["type"] != "mean":
+        raise HierdocError("cascade: needs the aggregator mean, under which two models' scores can be mixed")
     for choice in search_grid(recipe):
         vary(recipe, choice)
     member_recipes(recipe)

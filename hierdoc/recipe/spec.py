@@ -78,6 +78,12 @@ class Distillation(Section):
     max_texts: PositiveInt | None = None
 
 
+class Cascade(Section):
+    second: str
+    confidence: Annotated[float, Field(ge=0, le=1)] = 0.9
+    passes: dict[str, Share] = {}
+
+
 class CrossValidation(Section):
     folds: Annotated[int, Field(ge=2)] = 5
     column: str | None = None
@@ -105,6 +111,7 @@ class Recipe(Section):
     lexicon: Lexicon = Lexicon()
     prior: Prior | None = None
     distillation: Distillation | None = None
+    cascade: Cascade | None = None
     search: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
     cross_validation: CrossValidation | None = None
     members: dict[Annotated[str, Field(pattern=r"^[\w-]+$")], dict[str, Any]] = {}
@@ -140,6 +147,7 @@ class Recipe(Section):
         return {
             "training.class_weights": list(weights) if isinstance(weights, dict) else [],
             "prior.seeds": list(self.prior.seeds) if self.prior else [],
+            "cascade.passes": list(self.cascade.passes) if self.cascade else [],
             "calibration.shares": list(self.calibration.shares),
             "highlight.alerts": self.highlight.alerts,
             "highlight.shares": list(self.highlight.shares),

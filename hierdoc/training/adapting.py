@@ -1,6 +1,5 @@
 """Adapting a saved model to a few corrections: its scorer is refitted, and held near what it knew."""
 
-import shutil
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -15,15 +14,16 @@ from hierdoc.errors import HierdocError
 from hierdoc.evaluation.data import find_splits
 from hierdoc.evaluation.examples import Columns, column, targets_of
 from hierdoc.files import atomic
+from hierdoc.inference.cascade import stages
 from hierdoc.inference.model import Model
-from hierdoc.inference.saved import ANCHORS, MANIFEST, MODEL_CARD, SCORER_WEIGHTS
+from hierdoc.inference.saved import ANCHORS, MODEL_CARD, SCORER_WEIGHTS
 from hierdoc.loading import load
 from hierdoc.nn.network import Head
 from hierdoc.nn.storage import save_head
 from hierdoc.recipe.spec import Training
 from hierdoc.training.classifying import label_loss
 from hierdoc.training.loop import run_training
-from hierdoc.training.saving import check_destination, write_manifest
+from hierdoc.training.saving import check_destination, copy_model, write_manifest
 
 # In units of one correction's loss: all the anchors together, and the squared distance of the weights.
 _ANCHOR_WEIGHT = 300.0
@@ -62,13 +62,12 @@ class _Adapting:
 
 def adapt(source: str, data: Path, columns: Columns, output: Path) -> tuple[int, int, int]:
     """Returns the number of corrections, and how many the model got right before and after."""
-    model: Any = load(source)
-    files = {path.name: path for path in model.source if path.parent == model.source[0].parent}
-    if not isinstance(model, Model) or ANCHORS not in files:
+    model = load(source)
+    if not isinstance(model, Model) or ANCHORS not in model.manifest.files:
         raise HierdocError(
             f"{source}: only a single model of sentences or longer texts can be adapted; a lexicon can be edited"
         )
-    folder = files[MANIFEST].parent
+    folder = model.source[0].parent
     check_destination(output)
     if output.exists() and output.samefile(folder):
         raise HierdocError(f"{output}: is the model to adapt, and inputs are never changed; choose another folder")
@@ -76,17 +75,10 @@ def adapt(source: str, data: Path, columns: Columns, output: Path) -> tuple[int,
     # A sentence that was corrected twice has its later label.
     rows = {text: row for row, text in enumerate(column(examples, "text"))}
     texts, targets = list(rows), np.nan_to_num(targets_of(examples, model.classes))[list(rows.values())]
-    anchors = load_file(files[ANCHORS])["vectors"].float()
-    head = Head(model.recipe, anchors.shape[1], len(model.classes))
-    head.load_state_dict(load_file(files[SCORER_WEIGHTS]))
-    vectors = torch.from_numpy(model.backend.encode(texts))  # type: ignore[attr-defined]
-    bias = torch.from_numpy(model.bias).float()
-    run_training(head, _Adapting(head, bias, vectors, torch.from_numpy(targets), anchors, model.multi_label), _SETTINGS)
     with atomic(output) as scratch:
-        for path in model.source:
-            (scratch / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, scratch / path.relative_to(folder))
-        save_head(head, anchors.shape[1], scratch, export=model.manifest.runtime == "onnx")
+        copy_model(model, scratch)
+        for name, stage in stages(model).items():
+            _refit(stage, texts, targets, scratch / name)
         write_manifest(replace(model.manifest), scratch)
         before, after = (
             int((own.chosen(own.predict_proba(texts)) == targets).all(1).sum()) for own in (model, load(scratch))
@@ -98,3 +90,13 @@ def adapt(source: str, data: Path, columns: Columns, output: Path) -> tuple[int,
             encoding="utf-8",
         )
     return len(texts), before, after
+
+
+def _refit(model: Any, texts: list[str], targets: np.ndarray, folder: Path) -> None:
+    """Replace the scorer in the copy of the model that `folder` holds."""
+    anchors = load_file(folder / ANCHORS)["vectors"].float()
+    head = Head(model.recipe, anchors.shape[1], len(model.classes))
+    head.load_state_dict(load_file(folder / SCORER_WEIGHTS))
+    vectors, bias = torch.from_numpy(model.backend.encode(texts)), torch.from_numpy(model.bias).float()
+    run_training(head, _Adapting(head, bias, vectors, torch.from_numpy(targets), anchors, model.multi_label), _SETTINGS)
+    save_head(head, anchors.shape[1], folder, export=model.manifest.runtime == "onnx")

@@ -14,16 +14,18 @@ from hierdoc.evaluation.metrics import measure
 from hierdoc.evaluation.plots import draw_confusion
 from hierdoc.evaluation.report import evaluate
 from hierdoc.files import atomic
+from hierdoc.inference.cascade import stages
 from hierdoc.inference.predictor import Predictor
-from hierdoc.inference.saved import MODEL_CARD
+from hierdoc.inference.saved import MODEL_CARD, SECOND, Manifest
 from hierdoc.loading import load
 from hierdoc.progress import console
 from hierdoc.recipe.spec import Recipe
 from hierdoc.terms.evidence import save_known_terms
 from hierdoc.training.card import CONFUSION_PICTURE, model_card
+from hierdoc.training.cascading import second_model
 from hierdoc.training.checkpoint import Checkpoints
 from hierdoc.training.loop import join_processes
-from hierdoc.training.saving import check_destination, write_manifest, write_model
+from hierdoc.training.saving import check_destination, copy_model, write_manifest, write_model
 from hierdoc.training.splits import Splits, join, load_splits, with_dev
 from hierdoc.training.tuning import cross_validate, search_and_fit
 
@@ -37,6 +39,7 @@ def train(recipe: Recipe, output: Path) -> dict[str, Any] | None:
     check_destination(output)
     given, checkpoints = load_splits(recipe), Checkpoints(output)
     splits = with_dev(recipe, given)
+    second = second_model(recipe, splits) if recipe.cascade else None
     console.print(
         f"{len(splits.learned_from):,} training and {len(splits.dev):,} dev examples: {', '.join(splits.classes)}"
     )
@@ -47,6 +50,9 @@ def train(recipe: Recipe, output: Path) -> dict[str, Any] | None:
     console.print("Saving and measuring")
     with atomic(output) as scratch:
         write_model(fitted, splits, scratch)
+        if second:
+            copy_model(second, scratch / SECOND)
+            write_manifest(Manifest.read(scratch), scratch)
         saved = load(scratch)
         if recipe.terms:
             known = join(splits.train, splits.dev)
@@ -69,7 +75,7 @@ def _figures(saved: Predictor, trained: Predictor, splits: Splits, examples: Dat
     figures = evaluate(saved, examples)
     if saved.manifest.runtime == "onnx":
         sample = list(_within(column(examples, "text"), _AGREEMENT_SAMPLE, 200_000))
-        pairs = zip(saved.predict(sample), trained.predict(sample), strict=True)
+        pairs = zip(stages(saved)[""].predict(sample), trained.predict(sample), strict=True)
         figures["agreement"] = float(np.mean([one == other for one, other in pairs]))
     return figures | _baseline(splits, examples)
 

@@ -1,5 +1,6 @@
 """Writing a fitted model as a folder."""
 
+import shutil
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,6 +13,7 @@ from hierdoc.errors import HierdocError
 from hierdoc.evaluation.examples import column
 from hierdoc.files import check_writable, files_under
 from hierdoc.inference.model import Model
+from hierdoc.inference.predictor import Predictor
 from hierdoc.inference.saved import ANCHORS, ENCODER_GRAPH, LEXICON, MANIFEST, MEMBERS, MODEL_CARD, TOKENIZER, Manifest
 from hierdoc.lexicon.model import LexiconModel
 from hierdoc.lexicon.writing import write_csv
@@ -57,6 +59,14 @@ def write_model(fitted: Fitted, splits: Splits, folder: Path) -> None:
             split = WindowTokenizer(Tokenizer.from_file(str(folder / TOKENIZER)), **manifest.settings)
             quantize_graph(folder / ENCODER_GRAPH, split(sample[:_QUANTIZING_SAMPLE]).ids)
     write_manifest(manifest, folder)
+
+
+def copy_model(model: Predictor, folder: Path) -> None:
+    """The files that a loaded model runs on."""
+    for path in model.source:
+        target = folder / path.relative_to(model.source[0].parent)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target)
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:

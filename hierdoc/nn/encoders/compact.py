@@ -13,9 +13,10 @@ from torch import Tensor, nn
 from hierdoc.inference.saved import ENCODER_GRAPH, ENCODER_WEIGHTS, TOKENIZER
 from hierdoc.nn import pretrained
 from hierdoc.nn.bilstm import PooledBiLstm
-from hierdoc.nn.encoders import Encoder, in_batches
+from hierdoc.nn.encoders import Corpus, Encoder, in_batches
 from hierdoc.nn.onnx_export import export_module
 from hierdoc.nn.scorers import Dropout
+from hierdoc.nn.vocabulary import cut_vocabulary
 from hierdoc.windows import WindowTokenizer
 
 _TOKENS_AT_ONCE = 8192
@@ -39,16 +40,27 @@ class CompactEncoder(Encoder):
         width: PositiveInt = 128,
         hidden: PositiveInt = 128,
         dropout: Dropout = 0.1,
+        vocabulary: PositiveInt | None = None,
         max_tokens: Annotated[int, Field(ge=8)] = 256,
     ) -> None:
         super().__init__()
         table, tokenizer = _restore(saved) if saved else _download(model)
-        self.register_buffer("pretrained", table)
         self.projection = nn.Linear(table.shape[1], width, bias=False)
-        self.corrections = nn.Embedding.from_pretrained(torch.zeros(len(table), width), freeze=False)
         self.lstm, self.dimension, self._dropout = PooledBiLstm(width, hidden), 2 * hidden, dropout
         self._settings: dict[str, Any] = {"max_tokens": max_tokens, "prefix": ""}
+        self._vocabulary = vocabulary
+        self._use(table, tokenizer)
+
+    def _use(self, table: Tensor, tokenizer: Tokenizer) -> None:
+        self.register_buffer("pretrained", table)
+        zeros = torch.zeros(len(table), self.projection.out_features)
+        self.corrections = nn.Embedding.from_pretrained(zeros, freeze=False)
         self._windows = WindowTokenizer(tokenizer, **self._settings)
+
+    def prepare(self, corpus: Corpus) -> None:
+        if self._vocabulary:
+            tokenizer, kept = cut_vocabulary(self._windows.tokenizer, corpus.texts(), self._vocabulary)
+            self._use(self.pretrained[kept], tokenizer)
 
     def forward(self, texts: Sequence[str]) -> Tensor:
         windows = self._windows(texts)

@@ -14,6 +14,7 @@ from hierdoc.nn import pretrained
 from hierdoc.nn.cache import VectorCache
 from hierdoc.nn.encoders import Corpus, Encoder
 from hierdoc.nn.onnx_export import export_module
+from hierdoc.nn.vocabulary import cut_vocabulary
 from hierdoc.windows import WindowTokenizer
 
 _STANDARDIZING_SAMPLE = 4000
@@ -35,6 +36,7 @@ class TransformerEncoder(Encoder):
         frozen: bool = False,
         standardize: bool = False,
         layers: PositiveInt | None = None,
+        vocabulary: PositiveInt | None = None,
         max_tokens: Annotated[int, Field(ge=8)] = 256,
         prefix: str = "",
     ) -> None:
@@ -45,8 +47,13 @@ class TransformerEncoder(Encoder):
         self.scaling = Scaling(self.dimension) if standardize else nn.Identity()
         self._settings: dict[str, Any] = {"max_tokens": pretrained.fitting(transformer, max_tokens), "prefix": prefix}
         self._windows = WindowTokenizer(tokenizer, **self._settings)
+        self._vocabulary = vocabulary
 
     def prepare(self, corpus: Corpus) -> None:
+        if self._vocabulary:
+            tokenizer, kept = cut_vocabulary(self._windows.tokenizer, corpus.texts(), self._vocabulary)
+            self._windows = WindowTokenizer(tokenizer, **self._settings)
+            pretrained.keep_tokens(self.pooled.transformer, kept)
         if self.frozen:
             identity = type(self).__name__, self._settings, self.pooled.pooling
             self.cache = VectorCache(self.pooled, identity, self._encode, self.dimension, corpus.half)
