@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from hierdoc.cli import options
-from hierdoc.cli.reading import check_formats, check_outputs, open_document, scoring_libraries_loading
+from hierdoc.cli.reading import check_formats, check_outputs, open_inputs
 from hierdoc.errors import printable
 
 _SHOWN = 15
@@ -31,17 +31,15 @@ def compare(
 ) -> None:
     """Show what changed between two reports, by importance."""
     check_formats(outputs)
-    with scoring_libraries_loading("scipy.sparse", "pyarrow.compute"):
-        (before, _), (after, password) = (open_document(file, sections, pages) for file in (old, new))
+    libraries = "hierdoc.comparing.changes", "pyarrow.compute"
+    loaded, [(before, _), (after, password)] = open_inputs(model, [old, new], sections, pages, libraries)
 
     from hierdoc.comparing import changes as comparing
     from hierdoc.inference.selection import MOST_MARKS
-    from hierdoc.loading import load
     from hierdoc.outputs import changes as views
     from hierdoc.outputs import tables
     from hierdoc.outputs.notes import unread_notes
 
-    loaded = load(model)
     check_outputs(outputs, after, [old, new, *loaded.source])
     changes = comparing.compare(loaded, before, after)
     records = views.change_records(changes)

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from hierdoc.cli import options
-from hierdoc.cli.reading import check_formats, check_outputs, open_document, scoring_libraries_loading
+from hierdoc.cli.reading import check_formats, check_outputs, open_inputs
 from hierdoc.errors import printable
 
 
@@ -34,14 +34,12 @@ def highlight(
     FILE is a PDF, HTML, Word, text or Markdown file.
     """
     check_formats(outputs)
-    with scoring_libraries_loading():
-        document, password = open_document(file, sections, pages)
+    marks_pdf = any(path.suffix.lower() == ".pdf" for path in outputs or [file])
+    loaded, [(document, password)] = open_inputs(model, [file], sections, pages, ["hierdoc.outputs.pdf"] * marks_pdf)
 
     from hierdoc.inference.selection import class_named
-    from hierdoc.loading import load
     from hierdoc.outputs import records, tables, terminal
 
-    loaded = load(model)
     wanted = [class_named(name, loaded.classes) for name in classes]
     stem = Path(file.stem).stem if file.suffix.lower() == ".gz" else file.stem
     outputs = outputs or [file.with_name(f"{stem}.highlighted.{'pdf' if document.pages else 'html'}")]

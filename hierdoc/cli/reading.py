@@ -1,8 +1,9 @@
-"""Opening a document for a command."""
+"""Opening the documents and the model of a command."""
 
+import gc
+import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,20 +14,45 @@ from hierdoc.errors import HierdocError, PasswordError, printable
 
 if TYPE_CHECKING:
     from hierdoc.document import Document
+    from hierdoc.inference.predictor import Predictor
+
+Opened = tuple["Document", str | None]
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
-@contextmanager
-def scoring_libraries_loading(*others: str) -> Iterator[None]:
-    """Import them meanwhile: that takes as long as other processes need to read a hundred pages."""
-    from concurrent.futures import ThreadPoolExecutor
+def open_inputs(
+    model: str | None, files: Sequence[Path], sections: Sequence[str], pages: str | None, libraries: Sequence[str] = ()
+) -> tuple["Predictor", list[Opened]]:
+    """While other processes read a PDF's pages, this one loads the model and imports these libraries."""
+    # Reading makes many objects and no garbage, and OpenBLAS's idle threads would spin on the readers' cores.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-    with ThreadPoolExecutor(1) as pool:
-        # A failure shows when the library is imported again, where it is needed.
-        pool.map(import_module, ["numpy", "onnxruntime", "tokenizers", "pikepdf", *others])
-        yield
+    def load() -> "Predictor":
+        from hierdoc.loading import load
+
+        for name in libraries:
+            import_module(name)
+        return load(model)
+
+    if all(file.suffix.lower() == ".pdf" for file in files):
+        from concurrent.futures import ThreadPoolExecutor
+
+        # Imported first, or the thread's imports would hold the readers' start up.
+        for name in ("hierdoc.readers.pdf", "hierdoc.sections"):
+            import_module(name)
+        with ThreadPoolExecutor(1) as pool:
+            loading = pool.submit(load)
+            opened = [_open_document(file, sections, pages) for file in files]
+        loaded = loading.result()
+    else:
+        opened, loaded = [_open_document(file, sections, pages) for file in files], load()
+    gc.freeze()
+    return loaded, opened
 
 
-def open_document(file: Path, sections: Sequence[str], pages: str | None) -> tuple["Document", str | None]:
+def _open_document(file: Path, sections: Sequence[str], pages: str | None) -> Opened:
     """The document, and its password if the user had to be asked for one."""
     from hierdoc.readers import read
     from hierdoc.sections import narrow
