@@ -1,6 +1,7 @@
 """Reading text, and writing outputs so that they appear whole or not at all."""
 
 import gzip
+import logging
 import os
 import secrets
 import shutil
@@ -13,6 +14,7 @@ from hierdoc.errors import HierdocError
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
+_ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "utf-16be")
 
 
 def check_input(path: Path) -> None:
@@ -48,12 +50,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    decoded = from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+    # Tried in this order, after any byte-order mark. Guessing by statistics misreads short files in UTF-8.
+    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
+    if decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS:
         raise HierdocError(f"{path}: not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return str(decoded)
+    return decoded.unicode_markup or ""
 
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:

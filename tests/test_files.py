@@ -1,7 +1,7 @@
 import pytest
 
 from hierdoc.errors import HierdocError
-from hierdoc.files import atomic
+from hierdoc.files import atomic, read_text
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -18,3 +18,10 @@ def test_a_folder_is_replaced_whole(tmp_path):
             scratch.mkdir()
             (scratch / name).touch()
     assert [path.name for path in tmp_path.rglob("*")] == ["model", "new"]
+
+
+@pytest.mark.parametrize("text", ["Word,N\nGOOD,−2020\n", "€3m in the café"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_short_texts_are_not_misread(tmp_path, text, encoding):
+    (tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "a.csv") == text

@@ -110,3 +110,8 @@ def test_the_terminal_views(run, export, tmp_path):
         "+0.75",
     ]
     assert "--level word" in run("lexicon", "embedded").error
+
+
+def test_accents_count_however_they_are_typed(tmp_path):
+    (tmp_path / "a.csv").write_text("word,negative,positive\ncafe\u0301,0,3\n", encoding="utf-8")
+    assert hierdoc.load(tmp_path / "a.csv").predict(["A café", "A cafe\u0301"]) == ["positive"] * 2

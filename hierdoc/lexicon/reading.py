@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from hierdoc.segmenters.words import MAX_PHRASE_WORDS, spell
 _ENTRY_COLUMNS = (ENTRY_COLUMN, "word", "words", "text", "term", "token", "phrase")
 _CLASS_COLUMNS = ("label", "class", "category", "sentiment", "polarity")
 _LOUGHRAN_MCDONALD = re.compile(r"negative|positive|uncertainty|litigious|constraining|complexity|\w+.modal|modal.\w+")
+_WORDS = re.compile(r"[\w\s'’.&/-]*[^\W_]['.]?")
 _NEUTRAL = "neutral"
 # One listed word gives its class about 80%, and none gives neutral about as much.
 _LISTED_SCORE, _NEUTRAL_BIAS = 4.0, 2.4
@@ -134,7 +136,7 @@ def _from_lists(listed: Iterable[tuple[str, str]], path: Path, categories: Seque
 def _counting_model(words: list[str], scores: np.ndarray, classes: list[str], path: Path) -> LexiconModel:
     """A table with no settings of its own: scores add up, and a text without evidence is neutral."""
     # "a+" and ":-)" would turn into other entries, such as "a", so only what reads as words is kept.
-    kept = [row for row, word in enumerate(words) if re.fullmatch(r"[\w\s'’.&/-]*[^\W_]['.]?", word.strip())]
+    kept = [row for row, word in enumerate(words) if _WORDS.fullmatch(unicodedata.normalize("NFC", word.strip()))]
     if odd := sorted(set(words) - {words[row] for row in kept}):
         warn(f"{path}: left out {len(odd)} of the entries, which are symbols and not words, such as '{odd[0]}'")
     merged: dict[str, list[np.ndarray]] = {}
