@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from common import DATA, DOCUMENTS, HIERDOC, row, run_timed
+from common import DOCUMENTS, HIERDOC, row, rows_of, run_timed
 
 import hierdoc
 
@@ -65,9 +65,7 @@ def adapt():
     """Three dozen corrections: dev sentences that the model gets wrong, or findings that this user rejects."""
     from sklearn.metrics import f1_score
 
-    dev, test = (
-        [json.loads(line) for line in (DATA / f"filing_sentences/{name}.jsonl").open()] for name in ("dev", "test")
-    )
+    dev, test = rows_of("filing_sentences/dev.jsonl"), rows_of("filing_sentences/test.jsonl")
     model = hierdoc.load()
     predicted, order = model.predict([own["text"] for own in dev]), np.random.default_rng(0).permutation(len(dev))
     sets = {

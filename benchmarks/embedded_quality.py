@@ -1,22 +1,101 @@
-"""The embedded model on the test split of filing_sentences, beside TF-IDF with logistic regression."""
+"""The embedded model's quality. Name some of: test companies pairs phrasebank cascade marks.
 
-from common import DATA, row
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
+Needs: pip install vaderSentiment
+"""
+
+import csv
+import sys
+from pathlib import Path
+
+import numpy as np
+from common import DOCUMENTS, row, rows_of
 from sklearn.metrics import f1_score
-from sklearn.pipeline import make_pipeline
 
 import hierdoc
-from hierdoc.evaluation.data import find_splits
+from hierdoc.inference.cascade import stages
 
-splits = find_splits(DATA / "filing_sentences")
-train, test = splits["train"]().to_dict(), splits["test"]().to_dict()
-embedded = hierdoc.load()
-tf_idf = make_pipeline(
-    TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True), LogisticRegression(C=10, max_iter=1000)
-).fit(train["text"], train["label"])
+MODEL = hierdoc.load()
+FIRST, SECOND = stages(MODEL).values()
+ROOT = Path(__file__).parents[1]
 
-row("Model", "Macro-F1", *embedded.classes)
-for name, model in {"Embedded model": embedded, "TF-IDF": tf_idf}.items():
-    scores = f1_score(test["label"], model.predict(test["text"]), labels=embedded.classes, average=None)
-    row(name, scores.mean(), *scores)
+
+def written(path):
+    with (ROOT / path).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def labels(model, rows):
+    """Gold and predicted."""
+    return np.array([own["label"] for own in rows]), np.array(model.predict([own["text"] for own in rows]))
+
+
+def test():
+    row("Sentences", "Model", "Macro-F1", *MODEL.classes)
+    sets = {name: rows_of(f"filing_sentences/{name}.jsonl") for name in ("test", "dev")}
+    for title, rows in (sets | {"written": written("benchmarks/written-dev.tsv")}).items():
+        for name, model in {"cascade": MODEL, "first stage": FIRST, "second stage": SECOND}.items():
+            scores = f1_score(*labels(model, rows), labels=MODEL.classes, average=None)
+            row(title, name, scores.mean(), *scores)
+
+
+def companies():
+    """A company's macro-F1 is over the classes that it has."""
+    rows = rows_of("filing_sentences/test.jsonl")
+    (gold, predicted), names = labels(MODEL, rows), np.array([own["company"] for own in rows])
+    row("Company", "Sentences", "Macro-F1", "Red flags", "Found", "False")
+    for name, own in [*((name, names == name) for name in sorted(set(names))), ("All but PG&E", ~_is_pge(names))]:
+        real, raised = gold[own] == "red_flag", predicted[own] == "red_flag"
+        score = f1_score(gold[own], predicted[own], labels=np.unique(gold[own]), average="macro")
+        row(name, own.sum(), score, real.sum(), (real & raised).sum(), (raised & ~real).sum())
+
+
+def _is_pge(names):
+    return np.array(["PG&E" in name or "Pacific Gas" in name for name in names])
+
+
+def pairs():
+    gold, predicted = labels(MODEL, written("tests/cases/minimal_pairs.tsv"))
+    print(f"Minimal pairs: {(gold == predicted).sum()} of {len(gold)}")
+
+
+def phrasebank():
+    """A red flag counts as negative, and a risk as neutral. VADER has its authors' thresholds."""
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    rows, vader = rows_of("financial_phrasebank/all.jsonl"), SentimentIntensityAnalyzer()
+    gold, predicted = labels(MODEL, rows)
+    ours = [{"red_flag": "negative", "risk": "neutral"}.get(label, label) for label in predicted]
+    valences = np.array([vader.polarity_scores(own["text"])["compound"] for own in rows])
+    theirs = np.where(valences >= 0.05, "positive", np.where(valences <= -0.05, "negative", "neutral"))
+    row("Financial PhraseBank", "Macro-F1", "Accuracy")
+    for name, own in {"hierdoc": np.array(ours), "VADER": theirs}.items():
+        row(name, f1_score(gold, own, average="macro"), np.mean(own == gold))
+
+
+def cascade():
+    """What the second stage would mark, were it to read everything, and how much of that reaches it."""
+    row("Text", "Sentences", "Passed on", "Marks", "Passed on", "Red flags", "Passed on")
+    dev = "\n\n".join(own["text"] for own in rows_of("filing_sentences/dev.jsonl"))
+    reports = ["calyxt-10k.pdf", "mgm-2019-10k.pdf", "mgm-2020-10k.pdf"]
+    for name, source in ({"dev": dev} | {name: hierdoc.read(DOCUMENTS / "unseen" / name) for name in reports}).items():
+        full = SECOND.explain(source)
+        passed = MODEL.backend.passed_on(FIRST.explain(source).scores)
+        marks = [mark.number for mark in full.highlights()]
+        flags = full.sentence_classes[:, MODEL.classes.index("red_flag")]
+        row(
+            name, len(passed), f"{passed.mean():.0%}", len(marks), passed[marks].sum(), flags.sum(), passed[flags].sum()
+        )
+
+
+def marks():
+    """The default highlights of the reports from companies outside the training data, to be read."""
+    for path in sorted(DOCUMENTS.glob("unseen/*.pdf")):
+        document = hierdoc.read(path)
+        print(f"\n{path.name}, {len(document.pages)} pages")
+        for number, mark in enumerate(MODEL.explain(document).highlights(), 1):
+            row(number, mark.label, f"{mark.probability:.2f}", f"{mark.lead_in or ''} {mark.sentence.text}".strip())
+
+
+parts = {part.__name__: part for part in (test, companies, pairs, phrasebank, cascade, marks)}
+for part in sys.argv[1:] or parts:
+    parts[part]()

@@ -1,10 +1,6 @@
 """Training in memory, for the benchmarks that fit many models."""
 
-import gzip
-import json
 import warnings
-
-from common import DATA
 
 from hierdoc.evaluation.examples import Columns, example, on_disk
 from hierdoc.recipe.loading import load_recipe
@@ -12,12 +8,6 @@ from hierdoc.training.splits import load_splits, make_splits, with_dev
 from hierdoc.training.tuning import cross_validate, search_and_fit
 
 warnings.simplefilter("ignore")
-
-
-def rows_of(name):
-    path = DATA / name
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-        return [json.loads(line) for line in file]
 
 
 def examples_of(rows, group=None):

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from common import DATA, row
-from fitting import fit, rows_of, validate
+from common import DATA, row, rows_of
+from fitting import fit, validate
 
 from hierdoc.evaluation.plots import picture
 from hierdoc.evaluation.report import headline

@@ -8,15 +8,15 @@ import tempfile
 from pathlib import Path
 
 import fasttext
-from common import DATA, HIERDOC, best_seconds, row, run_timed
-from fitting import rows_of
+from common import DATA, HIERDOC, best_seconds, row, rows_of, run_timed
 
 import hierdoc
 
 folder = Path(tempfile.mkdtemp())
 train = [*HIERDOC, "train", f"--data={DATA / 'sst2'}"]
-for recipe, name in [("sst2-lexicon", "words"), ("sst2-lexicon", "words"), ("sst2-distilled", "phrases")]:
-    print(f"{recipe} trains in {run_timed([*train, recipe, '-o', folder / name])[0]:.0f} s")
+words, phrases = ["sst2-lexicon"], ["sst2-distilled", "distillation.max_texts=40000"]
+for recipe, name in [(words, "words"), (words, "words"), (phrases, "phrases")]:
+    print(f"{recipe[0]} trains in {run_timed([*train, *recipe, '-o', folder / name])[0]:.0f} s")
 
 (folder / "train.txt").write_text(
     "".join(f"__label__{r['label']} {r['text'].lower()}\n" for r in rows_of("sst2/train.jsonl"))

@@ -4,8 +4,8 @@ import sys
 from itertools import product
 
 import numpy as np
-from common import DATA, row
-from fitting import fit, rows_of
+from common import DATA, row, rows_of
+from fitting import fit
 from sklearn.metrics import average_precision_score, f1_score
 from sklearn.model_selection import KFold, StratifiedGroupKFold
 
@@ -114,7 +114,7 @@ def funds():
 
 
 def distilled():
-    teacher = {"teacher": "distilbert/distilbert-base-uncased-finetuned-sst-2-english", "max_texts": 130_000}
+    teacher = {"teacher": "distilbert/distilbert-base-uncased-finetuned-sst-2-english", "max_texts": 40_000}
     data = {"data.path": str(DATA / "sst2"), "data.unlabelled": str(DATA / "imdb"), "training.epochs": 3}
     model, test = fit("sentence-bilstm", data | {"distillation": teacher}), rows_of("sst2/test.jsonl")
     row(

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from common import DATA, DOCUMENTS, row
-from fitting import examples_of, rows_of
+from common import DATA, DOCUMENTS, row, rows_of
+from fitting import examples_of
 
 from hierdoc.evaluation.examples import on_disk, targets_of
 from hierdoc.evaluation.metrics import measure

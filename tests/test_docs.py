@@ -1,8 +1,11 @@
 """The code in the documentation runs, and the reference names everything."""
 
 import re
+import shlex
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from helpers import ROOT, labelled_rows, read_csv, write_csv
@@ -57,3 +60,26 @@ def test_the_recipe_reference_names_every_key_and_part():
     keys = [*Recipe.model_fields, *(key for section in sections for key in section["properties"])]
     parts = [name for kind, known in registry._PARTS.items() for name in known if isinstance(known[name], str)]
     assert [name for name in keys + parts if not re.search(rf"\b{name}\b", reference)] == []
+
+
+def test_the_readme_commands_run(run, sample, tiny_bert, tmp_path, monkeypatch):
+    """As written, but training on a tiny encoder for a moment."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("report.pdf", "last-year.pdf", "filings/a.pdf"):
+        Path(name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(sample, name)
+    for number, (text, label) in enumerate(labelled_rows()):
+        Path("reports", label).mkdir(parents=True, exist_ok=True)
+        Path("reports", label, f"{number}.txt").write_text(text)
+    for name in ("headlines.csv", "terms.csv"):
+        write_csv(tmp_path / name, labelled_rows())
+    reader = f"encoder.members.meaning.reader.model={tiny_bert}", "members={}"
+    lines = [line for block in code_blocks("README.md", "sh") for line in block.splitlines()]
+    commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("hierdoc ")]
+    assert len(commands) >= 6
+    for command in commands:
+        if command[0] == "train":
+            command += [*(reader if "term" in command else [f"encoder.model={tiny_bert}"]), "training.min_steps=5"]
+        result = run(*command)
+        assert result.status == 0, result.err
+    assert all(Path(name).exists() for name in ("report.highlighted.pdf", "scores.csv", "model/hierdoc.json"))
