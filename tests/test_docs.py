@@ -65,9 +65,9 @@ def test_the_recipe_reference_names_every_key_and_part():
 def test_the_readme_commands_run(run, sample, tiny_bert, tmp_path, monkeypatch):
     """As written, but training on a tiny encoder for a moment."""
     monkeypatch.chdir(tmp_path)
-    for name in ("report.pdf", "last-year.pdf", "filings/a.pdf"):
+    for name in ("last-year.pdf", "filings/a.pdf"):
         Path(name).parent.mkdir(exist_ok=True)
-        shutil.copyfile(sample, name)
+        shutil.copyfile(sample.name, name)
     for number, (text, label) in enumerate(labelled_rows()):
         Path("reports", label).mkdir(parents=True, exist_ok=True)
         Path("reports", label, f"{number}.txt").write_text(text)

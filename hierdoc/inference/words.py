@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hierdoc.inference.cascade import stages
 from hierdoc.inference.explanation import Explanation, margins
 from hierdoc.inference.predictor import Predictor
 from hierdoc.inference.selection import Highlight
@@ -28,12 +29,15 @@ def word_weights(model: Predictor, explanation: Explanation, marks: Sequence[Hig
     if model.manifest.runtime == "lexrank":
         return WordWeights(False, {})
     probes = [(mark, start, end) for mark in marks for start, end in _stretches(mark.sentence.text)]
+    # Of a cascade, the quick model answers: these are as many words as a whole report has.
+    model = stages(model)[""]
     without = model.logits(f"{mark.sentence.text[:start]} {mark.sentence.text[end:]}" for mark, start, end in probes)
-    before = margins(explanation.sentence_logits, model.multi_label)
+    whole = margins(model.logits(mark.sentence.text for mark in marks), model.multi_label)
+    before = {mark.number: own for mark, own in zip(marks, whole, strict=True)}
     spans: dict[int, list[tuple[int, int, float]]] = {}
     for (mark, start, end), after in zip(probes, margins(without, model.multi_label), strict=True):
         column = explanation.classes.index(mark.label)
-        spans.setdefault(mark.number, []).append((start, end, float(before[mark.number, column] - after[column])))
+        spans.setdefault(mark.number, []).append((start, end, float(before[mark.number][column] - after[column])))
     return WordWeights(False, spans)
 
 
