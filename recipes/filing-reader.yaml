@@ -17,10 +17,10 @@ scorer: linear
 aggregator: mean
 
 training:
-  epochs: 3
+  epochs: 2
   monitor: macro_f1
   batch_tokens: 1400
-  encoder_learning_rate: 1.5e-4
+  encoder_learning_rate: 2e-4
 
 # The labelled sentences were picked to be interesting. These are the shares among all sentences of a report.
 calibration:

@@ -24,7 +24,7 @@ from hierdoc.training.quantize import quantize_graph
 from hierdoc.training.splits import Splits
 from hierdoc.windows import WindowTokenizer
 
-_ANCHORS, _QUANTIZING_SAMPLE = 1200, 256
+_ANCHORS, _QUANTIZING_SAMPLE = 1000, 256
 
 
 def check_destination(folder: Path) -> None:
