@@ -6,6 +6,7 @@ import pytest
 from hierdoc.errors import HierdocError
 from hierdoc.inference.model import Model
 from hierdoc.inference.saved import Manifest
+from hierdoc.outputs.notes import weak_alert_notes
 
 CLASSES = ["negative", "neutral", "positive", "red_flag", "risk"]
 CUES = {"fell": "negative", "rose": "positive", "could": "risk", "Chapter": "red_flag", "subpoena": "red_flag"}
@@ -73,3 +74,11 @@ def test_classes_can_be_chosen(explain):
 def test_this_years_news_comes_before_last_years(explain):
     explanation = explain(["In 2030 sales of teapots fell by a tenth.", "In 2031 the margin on our spare lids fell."])
     assert "2031" in explanation.highlights(top=1)[0].sentence.text
+
+
+def test_a_doubtful_alert_is_counted_and_is_no_all_clear(explain):
+    explanation = explain(unrelated("Chapter perhaps", 1), unrelated("is", 5))
+    assert explanation.highlights() == []
+    (note,) = weak_alert_notes(explanation, [])
+    assert "1 sentence" in note and "not an all-clear" in note
+    assert len(explanation.highlights(top=1, classes=["red_flag"])) == 1

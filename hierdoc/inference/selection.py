@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MOST_MARKS = 60
 _FEWEST_PLACES = 12
 _SENTENCES_PER_PLACE = 8
+_UNNAMED_ALERT = 0.95
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _SHORT_WORDS, _LONG_WORDS = 8, 70
 
@@ -101,8 +102,8 @@ def _ranked_groups(
     best_first = sorted(np.flatnonzero(eligible).tolist(), key=lambda number: -strength[number])
     groups = grouper.group(best_first, policy.matters if alert else {})
     if alert and confident and policy.matters:
-        # An alert that names no known matter is more often false, and has to be likelier than not.
-        likely = explanation.sentence_probabilities[:, column] >= 0.5
+        # An alert that names no known matter is more often false, and has to be all but certain.
+        likely = explanation.sentence_probabilities[:, column] >= _UNNAMED_ALERT
         groups = [group for group in groups if group.matter or likely[group.members[0]]]
     # What a report returns to matters more.
     echo = 0.5 if explanation.calibrated_sentences else 0.0

@@ -12,7 +12,7 @@ from hierdoc.errors import printable
 from hierdoc.inference.colours import class_colours, coloured_words
 from hierdoc.inference.explanation import Explanation
 from hierdoc.inference.selection import Highlight
-from hierdoc.outputs.notes import counted, coverage_notes
+from hierdoc.outputs.notes import counted, coverage_notes, weak_alert_notes
 
 _SHOWN_PER_CLASS = 5
 _WIDEST = 120
@@ -44,7 +44,7 @@ def summary_lines(explanation: Explanation, marks: Sequence[Highlight], *, every
         if shown:
             yield f"\n{badge(name)}" + (f" the top {len(shown)} of {len(own)} marks" if shown != own else "")
             yield from (_mark_line(explanation, mark) for mark in shown)
-    for note in coverage_notes(explanation):
+    for note in [*([] if every_mark else weak_alert_notes(explanation, marks)), *coverage_notes(explanation)]:
         yield "\n" + wrap(note, "")
 
 
