@@ -57,7 +57,7 @@ def test_a_cut_vocabulary_still_spells_every_word(run, tiny_recipe, tiny_model, 
 def test_a_cascade_passes_on_only_what_its_rule_names(run, tiny_recipe, tiny_bert, tiny_model, tmp_path):
     encoder = "encoder.type=compact", f"encoder.model={tiny_bert}", "encoder.width=16"
     rule = f"cascade.second={tiny_model}", "cascade.confidence=0", "cascade.passes.up=0.5"
-    assert run("train", tiny_recipe, *encoder, *rule, "-o", tmp_path / "m").status == 0
+    assert run("train", tiny_recipe, *encoder, *rule, "export.precision=int8", "-o", tmp_path / "m").status == 0
     model, texts = hierdoc.load(tmp_path / "m"), [text for text, _ in labelled_rows()]
     quick, careful = stages(model)[""].logits(texts), hierdoc.load(tiny_model).logits(texts)
     passed = model.probabilities(quick)[:, model.classes.index("up")] >= 0.5

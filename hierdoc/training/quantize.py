@@ -36,6 +36,8 @@ def quantize_graph(path: Path, sample: Sequence[list[int]]) -> None:
 
 def _second_moments(model: onnx.ModelProto, names: list[str], sample: Sequence[list[int]]) -> dict[str, np.ndarray]:
     """`XᵀX` of each of these activations, over the sample's tokens."""
+    if not names:  # Asked for no outputs, the runtime would give all.
+        return {}
     probed = onnx.ModelProto()
     probed.CopyFrom(model)
     probed.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
