@@ -73,18 +73,20 @@ def phrasebank():
 
 
 def cascade():
-    """What the second stage would mark, were it to read everything, and how much of that reaches it."""
-    row("Text", "Sentences", "Passed on", "Marks", "Passed on", "Red flags", "Passed on")
+    """What the second stage would mark, were it to read everything, and how much of that reaches it.
+
+    The first stage settles plain risks itself, and can mark them, so they are counted apart.
+    """
+    row("Text", "Sentences", "Passed on", "Marks but risks", "Risk marks", "All red flags")
     dev = "\n\n".join(own["text"] for own in rows_of("filing_sentences/dev.jsonl"))
     reports = ["calyxt-10k.pdf", "mgm-2019-10k.pdf", "mgm-2020-10k.pdf"]
     for name, source in ({"dev": dev} | {name: hierdoc.read(DOCUMENTS / "unseen" / name) for name in reports}).items():
         full = SECOND.explain(source)
         passed = MODEL.backend.passed_on(FIRST.explain(source).scores)
-        marks = [mark.number for mark in full.highlights()]
-        flags = full.sentence_classes[:, MODEL.classes.index("red_flag")]
-        row(
-            name, len(passed), f"{passed.mean():.0%}", len(marks), passed[marks].sum(), flags.sum(), passed[flags].sum()
-        )
+        marks = full.highlights()
+        groups = [[mark.number for mark in marks if (mark.label == "risk") == risk] for risk in (False, True)]
+        groups.append(np.flatnonzero(full.sentence_classes[:, MODEL.classes.index("red_flag")]))
+        row(name, len(passed), f"{passed.mean():.0%}", *(f"{passed[own].sum()} of {len(own)}" for own in groups))
 
 
 def marks():

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 MOST_MARKS = 60
 _FEWEST_PLACES = 12
 _SENTENCES_PER_PLACE = 8
-_UNNAMED_ALERT = 0.95
+_ALERT, _UNNAMED_ALERT = 0.7, 0.95
+_WHOLE = re.compile(r"[^a-z].*[.!?;:][\"'”’)]*", re.DOTALL)
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _SHORT_WORDS, _LONG_WORDS = 8, 70
 
@@ -103,8 +104,10 @@ def _ranked_groups(
     groups = grouper.group(best_first, policy.matters if alert else {})
     if alert and confident and policy.matters:
         # An alert that names no known matter is more often false, and has to be all but certain.
-        likely = explanation.sentence_probabilities[:, column] >= _UNNAMED_ALERT
-        groups = [group for group in groups if group.matter or likely[group.members[0]]]
+        probabilities = explanation.sentence_probabilities[:, column]
+        groups = [
+            own for own in groups if probabilities[own.members].max() >= (_ALERT if own.matter else _UNNAMED_ALERT)
+        ]
     # What a report returns to matters more.
     echo = 0.5 if explanation.calibrated_sentences else 0.0
     groups.sort(key=lambda group: -strength[group.members[0]] - echo * math.log(len(group.members)))
@@ -125,10 +128,10 @@ def _report_year(text: str) -> str:
 
 
 def _handicap(text: str, year: str) -> float:
-    """In log-odds: for old news, and for sentences too short to stand alone or too long to skim."""
+    """In log-odds: for old news, fragments, and sentences too short to stand alone or too long to skim."""
     old_news = max(_YEAR.findall(text), default=year) < year
-    words = len(text.split())
-    return 2 * (old_news + max(math.log(_SHORT_WORDS / words), math.log(words / _LONG_WORDS), 0))
+    words, fragment = len(text.split()), not _WHOLE.fullmatch(text)
+    return 2 * (old_news + fragment + max(math.log(_SHORT_WORDS / words), math.log(words / _LONG_WORDS), 0))
 
 
 def _divide(places: int, shares: dict[str, float], available: dict[str, int]) -> Counter[str]:

@@ -12,7 +12,7 @@ from hierdoc.files import atomic
 from hierdoc.recipe.spec import Recipe
 from hierdoc.training.batches import Material
 
-_AFTER_TRAINING = {"description", "calibration", "export", "highlight", "card"}
+_AFTER_TRAINING = {"description", "calibration", "cascade", "export", "highlight", "card"}
 
 
 class Checkpoint:
