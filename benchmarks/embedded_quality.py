@@ -43,14 +43,10 @@ def companies():
     rows = rows_of("filing_sentences/test.jsonl")
     (gold, predicted), names = labels(MODEL, rows), np.array([own["company"] for own in rows])
     row("Company", "Sentences", "Macro-F1", "Red flags", "Found", "False")
-    for name, own in [*((name, names == name) for name in sorted(set(names))), ("All but PG&E", ~_is_pge(names))]:
+    for name, own in [*((name, names == name) for name in sorted(set(names))), ("All but PG&E", names != "PG")]:
         real, raised = gold[own] == "red_flag", predicted[own] == "red_flag"
         score = f1_score(gold[own], predicted[own], labels=np.unique(gold[own]), average="macro")
         row(name, own.sum(), score, real.sum(), (real & raised).sum(), (raised & ~real).sum())
-
-
-def _is_pge(names):
-    return np.array(["PG&E" in name or "Pacific Gas" in name for name in names])
 
 
 def pairs():

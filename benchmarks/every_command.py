@@ -1,6 +1,6 @@
 """Every command and public call, on a small and a large input. Name some of: reading training library.
 
-Training is timed with its vectors cached, so each run is made twice.
+Training is timed with its vectors cached: by a first run, or for terms by terms_quality.py.
 """
 
 import json
@@ -55,7 +55,7 @@ def training():
     command("train --level sentence", "train", "--data", news, "--level", "sentence", "-o", models)
     command("train --from embedded", "train", "--data", news, "--from", "embedded", "-o", models, repeats=1)
     command("evaluate embedded", "evaluate", "embedded", news)
-    command("train --level term", "train", "--data", terms, "--level", "term", "-o", models)
+    command("train --level term", "train", "--data", terms, "--level", "term", "-o", models, repeats=1)
     command("score terms", "score", terms, "--model", models, "-o", FOLDER / "out.csv", repeats=1)
     corpus = DOCUMENTS / "finance/aberdeen-liquidity-2022-prospectus.pdf", DATA / "fund_prospectuses"
     command("graph", "graph", terms, corpus, "-o", FOLDER / "triples.tsv")

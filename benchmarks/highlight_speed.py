@@ -13,7 +13,7 @@ from common import DOCUMENTS, HIERDOC, peak_of_all_processes, row, run_timed
 EXTRACT = "import sys, pypdfium2\nfor page in pypdfium2.PdfDocument(sys.argv[1]): page.get_textpage().get_text_range()"
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--repeats", type=int, default=3, help="keep the best of this many runs")
+parser.add_argument("--repeats", type=int, default=2, help="keep the best of this many runs")
 repeats = parser.parse_args().repeats
 
 

@@ -1,22 +1,34 @@
+# hierdoc train filing-reader data.path=FOLDER/filing_sentences -o filing-reader
 # hierdoc train filing-highlights data.path=FOLDER/filing_sentences -o model
 description: The embedded model. Sorts the sentences of company reports into five classes.
 
 data:
   path: ${HIERDOC_DATA}/data/filing_sentences
-  extra: [data/written/red-flags.tsv]
+  extra: data/written
+  unlabelled: ${data.path}/../filing_corpus
+  hashed_labels: data/corpus-labels.tsv
 
 segmenter: sentence
 encoder:
-  type: transformer
+  type: compact
   model: sentence-transformers/all-MiniLM-L6-v2
+  width: 64
+  hidden: 96
+  vocabulary: 8000
 scorer: linear
 aggregator: mean
 
+distillation: {teacher: filing-reader, unit: text, hard_weight: 0.1}
+cascade:
+  second: filing-reader
+  confidence: 0.7
+  passes: {red_flag: 0.04, negative: 0.1, positive: 0.1}
+
 training:
-  epochs: 3
-  monitor: macro_f1
-  batch_tokens: 1400
-  encoder_learning_rate: 1.5e-4
+  epochs: 5
+  batch_tokens: 4000
+  learning_rate: 4e-3
+  encoder_learning_rate: 4e-3
 
 # The labelled sentences were picked to be interesting. These are the shares among all sentences of a report.
 calibration:
@@ -31,12 +43,13 @@ highlight:
   language: en
   alerts: [red_flag]
   shares: {negative: 0.5, positive: 0.42, risk: 0.08}
+  threshold: 0.85
   tone: {positive: 1, negative: -1, red_flag: -1}
   matters:
     subpoena: [subpoena, grand jury, civil investigative demand, search warrant, wells notice]
-    criminal case: [criminal, guilty, indict, plea, prosecution, felony, convict, probation, fraud, brib]
+    criminal case: [criminal, guilty, indict, plea, prosecutor, deferred prosecution, felony, convict, probation, fraud, brib]
     investigation: [investigat, inquiry, enforcement]
-    going concern: [going concern, substantial doubt, material uncertainty]
+    going concern: [going concern, substantial doubt, material uncertainty, break-up basis]
     controls: [material weakness, not effective, ineffective]
     restatement: [restatement, restate its, restated our, restated its, misstate, error]
     audit opinion: [qualified opinion, adverse opinion, disclaimer, modified opinion]
@@ -44,8 +57,9 @@ highlight:
     dividend: [dividend]
     credit rating: [downgrad, credit rating, "Moody", Fitch]
     cyber attack: [cyber, ransom, unauthorized access, unauthorised access, data breach, malware]
-    covenant: [covenant, default, waive, forbear]
-    bankruptcy: [bankrupt, chapter 11, chapter 7, insolven, reorgani, receivership, administrators, debtor, petition]
+    covenant: [covenant, default, waive, forbear, breach, non-compliance]
+    bankruptcy:
+      [bankrupt, chapter 11, chapter 7, insolven, reorgani, receivership, administrators, liquidator, debtor, petition]
 
 card: |
   ## Data and licences
@@ -54,9 +68,12 @@ card: |
     85 companies, for the financial years 2020 to 2023 (one report is for 2015). The text is the issuers' public
     disclosure and stays their copyright; it is not shipped. The labels are model-labelled: no person checked
     them. Dev and test come from other companies.
-  - 906 model-written, model-labelled sentences on the rarer red flags and their look-alikes (Apache-2.0).
-  - `filing_corpus`, unlabelled sentences of the training companies, sets the class biases.
-  - The encoder starts from `sentence-transformers/all-MiniLM-L6-v2` (Apache-2.0). This model is Apache-2.0.
+  - 31,411 more sentences of `filing_corpus` (the same companies), model-labelled where earlier models were unsure
+    or disagreed. The recipe names them by hash.
+  - 14,177 model-written, model-labelled sentences (Apache-2.0): every kind of red flag as a fact, a denial and a
+    hypothetical, their look-alikes, and directions of change. Any that came close to a test sentence was left out.
+  - The second stage is five layers of `sentence-transformers/all-MiniLM-L6-v2` (Apache-2.0), fine-tuned on all these.
+    The first stage is a small BiLSTM that imitates it on the whole corpus. This model is Apache-2.0.
 
   ## Limits
 

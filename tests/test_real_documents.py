@@ -16,8 +16,8 @@ def copy(shared, tmp_path):
 
 
 def test_the_embedded_model_reaches_its_figure(run, shared):
-    assert run("evaluate", "embedded", shared / "data" / "filing_sentences", "--json").json["macro_f1"] >= 0.70
-    assert sum(path.stat().st_size for path in EMBEDDED_MODEL.iterdir()) < 25e6
+    assert run("evaluate", "embedded", shared / "data" / "filing_sentences", "--json").json["macro_f1"] >= 0.79
+    assert sum(path.stat().st_size for path in EMBEDDED_MODEL.rglob("*") if path.is_file()) < 15e6
 
 
 def test_going_concern_is_found_and_marked_in_place(run, copy):

@@ -25,24 +25,25 @@ from hierdoc.training.classifying import label_loss
 from hierdoc.training.loop import run_training
 from hierdoc.training.saving import check_destination, copy_model, write_manifest
 
-# In units of one correction's loss: all the anchors together, and the squared distance of the weights.
-_ANCHOR_WEIGHT = 300.0
-_NEARNESS = 0.05
+# In units of one correction's loss: the anchors' mean squared drift, and the squared distance of the weights.
+_ANCHOR_WEIGHT = 15.0
+_NEARNESS = 0.3
 _SETTINGS = Training(epochs=1, min_steps=1500, learning_rate=0.03, weight_decay=0)
 
 
 class _Adapting:
-    """Anchors are vectors of the original training text. On them the scorer should go on saying what it said."""
+    """Anchors are vectors of the original training text. On them the scores should stay where they were.
+
+    Scores are held, not probabilities: those of a learned sentence are near 0 or 1, and would let the scorer drift.
+    """
 
     def __init__(
         self, head: Head, bias: Tensor, vectors: Tensor, targets: Tensor, anchors: Tensor, multi_label: bool
     ) -> None:
         self._head, self._shipped, self._bias, self._multi_label = head, deepcopy(head).eval(), bias, multi_label
+        self._vectors, self._targets, self._anchors = vectors, targets, anchors
         with torch.no_grad():
-            logits = self._shipped(anchors)[0] + bias
-        self._vectors = torch.cat([vectors, anchors])
-        self._targets = torch.cat([targets, logits.sigmoid() if multi_label else logits.softmax(1)])
-        self._weights = torch.cat([torch.ones(len(vectors)), torch.full([len(anchors)], _ANCHOR_WEIGHT / len(anchors))])
+            self._anchor_scores = self._shipped(anchors)[0]
 
     def plan(self, random: np.random.Generator) -> list[np.ndarray]:
         return [np.arange(len(self._vectors))]
@@ -50,11 +51,14 @@ class _Adapting:
     def loss(self, model: nn.Module, rows: np.ndarray) -> Tensor:
         device = self._head.temperature.device
         logits = model.eval()(self._vectors[rows].to(device))[0] + self._bias.to(device)
-        return self._weights[rows].to(device) @ label_loss(logits, self._targets[rows].to(device), self._multi_label)
+        return label_loss(logits, self._targets[rows].to(device), self._multi_label).sum()
 
     def penalty(self) -> Tensor | float:
+        device = self._head.temperature.device
+        drift = (self._head(self._anchors.to(device))[0] - self._anchor_scores.to(device)).square().sum(1).mean()
         pairs = zip(self._head.parameters(), self._shipped.parameters(), strict=True)
-        return _NEARNESS * sum((now - then.detach().to(now)).square().sum() for now, then in pairs) / len(self._vectors)
+        distance = sum((now - then.detach().to(now)).square().sum() for now, then in pairs)
+        return (_ANCHOR_WEIGHT * drift + _NEARNESS * distance) / len(self._vectors)
 
     def judge(self) -> None:
         return None
