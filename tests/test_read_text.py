@@ -55,3 +55,10 @@ def test_what_cannot_be_read_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(HierdocError, match=message):
         hierdoc.read(tmp_path / name)
+
+
+def test_a_section_sign_is_a_bullet_only_before_words(tmp_path):
+    text = "§ We won a contract in Ohio.\n§ We lost one in Utah.\n\n§ 5 of the Act applies to us.\n"
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    expected = ["We won a contract in Ohio.", "We lost one in Utah.", "§ 5 of the Act applies to us."]
+    assert sentences_of(tmp_path / "a.txt") == expected

@@ -5,7 +5,8 @@ import re
 from hierdoc.document import Kind
 from hierdoc.segmenters.sentence import is_abbreviation
 
-_BULLET = re.compile(r"(?:[•●○◦▪■□▫‣⁃∙·►▶▸➢➤✓✔❖◆◊♦»\ue000-\uf8ff\x80-\x9f]\s*|[-–—−*>o]\s+)(?=\S)")
+# Wingdings' square arrives as "§", which as a section sign has a number after it.
+_BULLET = re.compile(r"(?:[•●○◦▪■□▫‣⁃∙·►▶▸➢➤✓✔❖◆◊♦»\ue000-\uf8ff\x80-\x9f]\s*|[-–—−*>o]\s+|§\s+(?![\d\s]))(?=\S)")
 _ENUMERATOR = re.compile(
     r"(?:\((?:\d{1,3}|[a-zA-Z]|[ivxl]{1,5}|[IVX]{1,4})\)|(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)])\s+(?=\S)"
 )

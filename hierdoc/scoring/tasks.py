@@ -14,7 +14,8 @@ from hierdoc.inference.predictor import Predictor
 from hierdoc.outputs import records
 from hierdoc.readers.tables import Table, is_table, read_table
 
-_CHARACTERS_PER_TASK = 300_000
+# A table is cut into enough tasks to keep the cores evenly busy, within these numbers of characters a task.
+_TASKS_PER_TABLE, _SMALLEST_TASK, _LARGEST_TASK = 16, 20_000, 300_000
 _EVIDENCE = 3
 
 Row = dict[str, Any]
@@ -79,9 +80,10 @@ def plan_tasks(inputs: Sequence[tuple[Path, bool]], text_column: str) -> tuple[l
 
 def _table_tasks(table: Table, texts: list[str]) -> Iterator[Task]:
     start = size = 0
+    room = min(max(sum(map(len, texts)) // _TASKS_PER_TABLE, _SMALLEST_TASK), _LARGEST_TASK)
     for end, text in enumerate(texts, 1):
         size += len(text) + 50
-        if size >= _CHARACTERS_PER_TASK or end == len(texts):
+        if size >= room or end == len(texts):
             key = repr((str(table.path), start, _digest(repr(texts[start:end]).encode())))
             yield Task(key, table.path, texts[start:end], table.rows[start:end])
             start, size = end, 0
