@@ -4,6 +4,7 @@ import argparse
 import statistics
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import pikepdf
@@ -40,6 +41,7 @@ print(
     f"\nMedian ratio over the {len(long)} PDFs of 100 pages or more: {statistics.median(map(ratios.get, long)):.1f}\n"
 )
 
+warnings.simplefilter("ignore")  # The joined file needs no links or forms.
 # Joined from different reports, since a repeated sentence is scored once.
 sources = [pikepdf.open(path) for path in ratios]
 pages = [page for source in sources for page in source.pages]
