@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MOST_MARKS = 60
 _FEWEST_PLACES = 12
 _SENTENCES_PER_PLACE = 8
-_ALERT, _UNNAMED_ALERT = 0.7, 0.95
+_ALERT, _UNNAMED_ALERT = 0.7, 0.9
 _WHOLE = re.compile(r"[^a-z].*[.!?;][\"'”’)]*", re.DOTALL)
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _SHORT_WORDS, _LONG_WORDS = 8, 70
