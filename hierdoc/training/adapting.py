@@ -29,7 +29,7 @@ from hierdoc.training.saving import check_destination, copy_model, write_manifes
 _ANCHOR_WEIGHT = 15.0
 _NEARNESS = 0.3
 # Fewer corrections than this count for more each, or a handful could move nothing.
-_FEW_DOZEN = 36
+_FEW_CORRECTIONS = 20
 _SETTINGS = Training(epochs=1, min_steps=1500, learning_rate=0.03, weight_decay=0)
 
 
@@ -60,7 +60,7 @@ class _Adapting:
         drift = (self._head(self._anchors.to(device))[0] - self._anchor_scores.to(device)).square().sum(1).mean()
         pairs = zip(self._head.parameters(), self._shipped.parameters(), strict=True)
         distance = sum((now - then.detach().to(now)).square().sum() for now, then in pairs)
-        return (_ANCHOR_WEIGHT * drift + _NEARNESS * distance) / max(len(self._vectors), _FEW_DOZEN)
+        return (_ANCHOR_WEIGHT * drift + _NEARNESS * distance) / max(len(self._vectors), _FEW_CORRECTIONS)
 
     def judge(self) -> None:
         return None
