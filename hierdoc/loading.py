@@ -62,7 +62,7 @@ def _open_folder(folder: Path, manifest: Manifest, runtime: str | None) -> Predi
     return Model(manifest, Cascade(model, _open_network(folder / SECOND, Manifest.read(folder / SECOND), runtime)))
 
 
-def _open_network(folder: Path, manifest: Manifest, runtime: str | None = None) -> Model:
+def _open_network(folder: Path, manifest: Manifest, runtime: str | None) -> Model:
     if (runtime or manifest.runtime) == "torch":
         require_train_extra(f"{folder}: running this model in PyTorch")
         from hierdoc.nn.storage import load_network

@@ -34,8 +34,8 @@ def highlight(
     FILE is a PDF, HTML, Word, text or Markdown file.
     """
     check_formats(outputs)
-    marks_pdf = any(path.suffix.lower() == ".pdf" for path in outputs or [file])
-    loaded, [(document, password)] = open_inputs(model, [file], sections, pages, ["hierdoc.outputs.pdf"] * marks_pdf)
+    libraries = ["hierdoc.outputs.pdf"] if any(path.suffix.lower() == ".pdf" for path in outputs or [file]) else []
+    loaded, [(document, password)] = open_inputs(model, [file], sections, pages, libraries)
 
     from hierdoc.inference.selection import class_named
     from hierdoc.outputs import records, tables, terminal

@@ -29,7 +29,7 @@ def open_inputs(
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-    def load() -> "Predictor":
+    def load_model() -> "Predictor":
         from hierdoc.loading import load
 
         for name in libraries:
@@ -43,11 +43,11 @@ def open_inputs(
         for name in ("hierdoc.readers.pdf", "hierdoc.sections"):
             import_module(name)
         with ThreadPoolExecutor(1) as pool:
-            loading = pool.submit(load)
+            loading = pool.submit(load_model)
             opened = [_open_document(file, sections, pages) for file in files]
         loaded = loading.result()
     else:
-        opened, loaded = [_open_document(file, sections, pages) for file in files], load()
+        opened, loaded = [_open_document(file, sections, pages) for file in files], load_model()
     gc.freeze()
     return loaded, opened
 
